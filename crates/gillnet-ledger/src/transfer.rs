@@ -1,0 +1,55 @@
+//! One movement of ETH or of a token.
+
+use crate::{Address, TxHash, U256};
+
+/// Unix seconds.
+pub type Time = u32;
+/// An exact amount of ETH. All ETH in existence is under 2^87 wei.
+pub type Wei = u128;
+
+pub const WEI_PER_ETH: Wei = 1_000_000_000_000_000_000;
+
+/// `wei` in ETH, for statistics.
+#[inline]
+pub fn eth(wei: Wei) -> f64 {
+    // Two 64-bit conversions are several times faster than one of 128 bits.
+    ((wei >> 64) as u64 as f64 * 2f64.powi(64) + wei as u64 as f64) / 1e18
+}
+
+/// What moved, and by which mechanism.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    /// A top-level transaction, with the ETH that it carried.
+    #[default]
+    Transaction,
+    /// ETH moved by a contract while it ran.
+    Internal,
+    /// A token's transfer log.
+    Token,
+}
+
+/// A transfer with everything that an input can say about it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Transfer {
+    pub kind: Kind,
+    /// `None` for genesis allocations and block rewards.
+    pub from: Option<Address>,
+    /// For a creation, the contract created; `None` where that is unknown.
+    pub to: Option<Address>,
+    /// Wei, or the token's smallest unit.
+    pub amount: U256,
+    pub time: Time,
+    /// A failed transfer keeps its amount, but moved nothing.
+    pub failed: bool,
+    pub hash: Option<TxHash>,
+    pub block: Option<u32>,
+    /// The transaction's position in its block.
+    pub index: Option<u32>,
+}
+
+impl Transfer {
+    /// A successful top-level payment.
+    pub fn payment(from: Address, to: Address, wei: Wei, time: Time) -> Self {
+        Self { from: Some(from), to: Some(to), amount: U256::from(wei), time, ..Self::default() }
+    }
+}
