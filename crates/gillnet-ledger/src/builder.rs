@@ -1,45 +1,76 @@
 //! Collects transfers into a ledger.
 
-use hashbrown::HashMap;
+use std::mem::take;
 
-use crate::{AccountId, Address, Columns, Kind, Ledger, Transfer};
+use crate::{Address, Columns, Interner, Ledger, Transfer};
 
+const BATCH_ROWS: usize = 1 << 13;
+
+/// A run of transfers whose addresses are not yet interned.
+#[derive(Debug, Default)]
+pub struct Batch {
+    columns: Columns,
+    ends: Vec<Option<Address>>,
+}
+
+impl Batch {
+    pub fn with_capacity(rows: usize) -> Self {
+        fn room<T>(rows: usize) -> Vec<T> {
+            Vec::with_capacity(rows)
+        }
+        let (kind, wei, time, failed, creation) = (room(rows), room(rows), room(rows), room(rows), room(rows));
+        Self { columns: Columns { kind, wei, time, failed, creation, ..Columns::default() }, ends: room(2 * rows) }
+    }
+
+    #[inline]
+    pub fn push(&mut self, transfer: &Transfer) {
+        self.columns.push(transfer);
+        self.ends.extend([transfer.from, transfer.to]);
+    }
+
+    pub fn len(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty()
+    }
+
+    /// Each row's sender and recipient.
+    pub fn ends(&self) -> &[[Option<Address>; 2]] {
+        self.ends.as_chunks().0
+    }
+
+    /// The columns, with the interner's provisional ids.
+    pub fn seal(self, interner: &Interner) -> Columns {
+        let (mut columns, ids) = (self.columns, interner.intern(&self.ends));
+        columns.from = ids.as_chunks::<2>().0.iter().map(|ends| ends[0]).collect();
+        columns.to = ids.as_chunks::<2>().0.iter().map(|ends| ends[1]).collect();
+        columns.shrink();
+        columns
+    }
+}
+
+/// Builds a ledger on one thread. Rows keep the order in which they were pushed.
 #[derive(Debug, Default)]
 pub struct LedgerBuilder {
-    ids: HashMap<Address, u32>,
-    columns: Columns,
+    interner: Interner,
+    sealed: Vec<Columns>,
+    batch: Batch,
 }
 
 impl LedgerBuilder {
     pub fn push(&mut self, transfer: &Transfer) {
-        let (from, to) = (self.intern(transfer.from), self.intern(transfer.to));
-        let columns = &mut self.columns;
-        let row = columns.time.len();
-        columns.kind.push(transfer.kind);
-        columns.from.push(from);
-        columns.to.push(to);
-        columns.wei.push(if transfer.kind == Kind::Token { 0 } else { transfer.amount.saturating_to() });
-        columns.time.push(transfer.time);
-        columns.failed.push(transfer.failed);
-        columns.hash.push(row, transfer.hash);
-        columns.block.push(row, transfer.block);
-        columns.index.push(row, transfer.index);
-    }
-
-    fn intern(&mut self, address: Option<Address>) -> AccountId {
-        let next = self.ids.len() as u32;
-        address.map_or(AccountId::NOBODY, |address| AccountId(*self.ids.entry(address).or_insert(next)))
+        self.batch.push(transfer);
+        if self.batch.len() == BATCH_ROWS {
+            self.sealed.push(take(&mut self.batch).seal(&self.interner));
+        }
     }
 
     pub fn finish(mut self) -> Ledger {
-        let mut sorted: Vec<_> = self.ids.into_iter().collect();
-        sorted.sort_unstable();
-        let mut rank = vec![0; sorted.len()];
-        sorted.iter().enumerate().for_each(|(position, &(_, id))| rank[id as usize] = position as u32);
-        for end in self.columns.from.iter_mut().chain(&mut self.columns.to).filter(|end| **end != AccountId::NOBODY) {
-            end.0 = rank[end.index()];
-        }
-        Ledger::new(sorted.into_iter().map(|(address, _)| address).collect(), self.columns)
+        self.sealed.push(self.batch.seal(&self.interner));
+        let (addresses, columns) = self.interner.assemble(self.sealed);
+        Ledger::new(addresses, columns)
     }
 }
 

@@ -37,3 +37,21 @@ pub enum CoverageSource {
     /// The user named the covered accounts.
     Named,
 }
+
+/// One account's coverage, and how firm it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub coverage: Coverage,
+    /// The input shows it, so naming accounts does not change it. Otherwise it is an assumption about a bare file.
+    pub shown: bool,
+}
+
+impl Claim {
+    pub const fn shown(coverage: Coverage) -> Self {
+        Self { coverage, shown: true }
+    }
+
+    pub const fn assumed(coverage: Coverage) -> Self {
+        Self { coverage, shown: false }
+    }
+}

@@ -3,21 +3,52 @@
 use std::sync::OnceLock;
 
 use crate::histories::Histories;
-use crate::{AccountId, Address, Columns, Coverage, CoverageSource, Kind, Row, Time};
+use crate::{AccountId, Address, Chain, Claim, Columns, Coverage, CoverageSource, Kind, Row, Time, Transfer};
 
 #[derive(Clone, Debug)]
 pub struct Ledger {
     addresses: Vec<Address>,
     columns: Columns,
-    coverage: Vec<Coverage>,
+    claims: Vec<Claim>,
     coverage_source: CoverageSource,
+    chain: Chain,
     histories: OnceLock<Histories>,
 }
 
 impl Ledger {
-    pub(crate) fn new(addresses: Vec<Address>, columns: Columns) -> Self {
-        let coverage = vec![Coverage::Window; addresses.len()];
-        Self { addresses, columns, coverage, coverage_source: CoverageSource::Assumed, histories: OnceLock::new() }
+    /// Takes what [`crate::Interner::assemble`] returns. Every account starts as an assumed window, on mainnet.
+    ///
+    /// # Panics
+    /// If the addresses are not in ascending order.
+    pub fn new(addresses: Vec<Address>, columns: Columns) -> Self {
+        assert!(addresses.is_sorted(), "a ledger's addresses must be in ascending order");
+        Self {
+            claims: vec![Claim::assumed(Coverage::Window); addresses.len()],
+            addresses,
+            columns,
+            coverage_source: CoverageSource::Assumed,
+            chain: Chain::Mainnet,
+            histories: OnceLock::new(),
+        }
+    }
+
+    /// Sets each account's coverage, in the order of [`Self::addresses`].
+    pub fn with_claims(self, claims: Vec<Claim>) -> Self {
+        assert_eq!(claims.len(), self.addresses.len(), "each account needs one claim");
+        let shown = !claims.is_empty() && claims.iter().all(|claim| claim.shown);
+        Self { claims, coverage_source: if shown { CoverageSource::Owners } else { CoverageSource::Assumed }, ..self }
+    }
+
+    pub fn with_chain(self, chain: Chain) -> Self {
+        Self { chain, ..self }
+    }
+
+    pub fn chain(&self) -> Chain {
+        self.chain
+    }
+
+    pub fn is_mainnet(&self) -> bool {
+        self.chain == Chain::Mainnet
     }
 
     /// The number of transfers of every kind, failed ones included.
@@ -53,6 +84,11 @@ impl Ledger {
         (0..self.addresses.len() as u32).map(AccountId)
     }
 
+    /// One row, with all that is known of it.
+    pub fn transfer(&self, row: Row) -> Transfer {
+        self.columns.transfer(row, &self.addresses)
+    }
+
     /// The rows that an account sent or received, oldest first. A self-transfer appears once.
     #[inline]
     pub fn history(&self, account: AccountId) -> &[Row] {
@@ -71,7 +107,12 @@ impl Ledger {
 
     #[inline]
     pub fn coverage(&self, account: AccountId) -> Coverage {
-        self.coverage[account.index()]
+        self.claim(account).coverage
+    }
+
+    #[inline]
+    pub fn claim(&self, account: AccountId) -> Claim {
+        self.claims[account.index()]
     }
 
     pub fn coverage_source(&self) -> CoverageSource {
@@ -84,11 +125,11 @@ impl Ledger {
         if self.coverage_source == CoverageSource::Owners {
             return;
         }
-        self.coverage.fill(Coverage::Glimpse);
         self.coverage_source = CoverageSource::Named;
+        self.claims.iter_mut().filter(|claim| !claim.shown).for_each(|claim| claim.coverage = Coverage::Glimpse);
         for address in named {
-            if let Some(account) = self.account(address) {
-                self.coverage[account.index()] = Coverage::Window;
+            if let Some(account) = self.account(address).filter(|&account| !self.claim(account).shown) {
+                self.claims[account.index()].coverage = Coverage::Window;
             }
         }
     }
@@ -98,7 +139,7 @@ impl Ledger {
         let span = since.unwrap_or(Time::MIN)..=as_of.unwrap_or(Time::MAX);
         let mut window = self.filter(|row| span.contains(&self.columns.time[row as usize]));
         if window.len() < self.len() {
-            window.coverage.iter_mut().for_each(|coverage| *coverage = (*coverage).min(Coverage::Window));
+            window.claims.iter_mut().for_each(|claim| claim.coverage = claim.coverage.min(Coverage::Window));
         }
         window
     }
@@ -113,13 +154,20 @@ impl Ledger {
         }
         let kept: Vec<AccountId> = renumbered.iter().copied().filter(|&end| end != AccountId::NOBODY).collect();
         kept.iter().enumerate().for_each(|(new, old)| renumbered[old.index()] = AccountId(new as u32));
-        for end in columns.from.iter_mut().chain(&mut columns.to).filter(|end| **end != AccountId::NOBODY) {
-            *end = renumbered[end.index()];
-        }
+        columns.renumber(&renumbered);
         Self {
-            coverage: kept.iter().map(|&account| self.coverage(account)).collect(),
+            claims: kept.iter().map(|&account| self.claim(account)).collect(),
+            chain: self.chain,
             coverage_source: self.coverage_source,
             ..Self::new(kept.iter().map(|&account| self.address(account)).collect(), columns)
         }
+    }
+}
+
+/// Equal in transfers, row for row, and in coverage and chain.
+impl PartialEq for Ledger {
+    fn eq(&self, other: &Self) -> bool {
+        (self.chain, &self.addresses, &self.columns) == (other.chain, &other.addresses, &other.columns)
+            && self.accounts().all(|account| self.coverage(account) == other.coverage(account))
     }
 }

@@ -1,5 +1,7 @@
 //! One movement of ETH or of a token.
 
+use std::sync::Arc;
+
 use crate::{Address, TxHash, U256};
 
 /// Unix seconds.
@@ -28,6 +30,18 @@ pub enum Kind {
     Token,
 }
 
+/// A token, as far as the input describes it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Token {
+    pub contract: Option<Address>,
+    /// Chosen by the token's author, so hostile. Empty where unknown.
+    pub symbol: String,
+    /// An amount over ten to this power is whole tokens. An input that gives only whole tokens is stored with 18.
+    pub decimals: Option<u8>,
+    /// Its amounts count items.
+    pub nft: bool,
+}
+
 /// A transfer with everything that an input can say about it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Transfer {
@@ -45,6 +59,19 @@ pub struct Transfer {
     pub block: Option<u32>,
     /// The transaction's position in its block.
     pub index: Option<u32>,
+    /// Orders a transaction's transfers of one kind: a log's index, or a call's packed path in the trace.
+    pub position: Option<u64>,
+    /// It created a contract, or tried to.
+    pub creation: bool,
+    /// Who signed the transaction, for an internal or token transfer.
+    pub sender: Option<Address>,
+    pub nonce: Option<u32>,
+    pub gas: Option<u32>,
+    pub gas_used: Option<u32>,
+    /// Wei per unit of gas.
+    pub gas_price: Option<u64>,
+    /// Read only where the kind is [`Kind::Token`].
+    pub token: Option<Arc<Token>>,
 }
 
 impl Transfer {

@@ -1,0 +1,99 @@
+//! A column of optional values.
+
+use rayon::prelude::*;
+
+use crate::columns::{Column, TASK_ROWS};
+use crate::{Address, Row, TxHash};
+
+/// A type with one value that no real transfer has, which stands for "unknown" at no cost in space.
+pub trait Nullable: Copy + PartialEq + Send + Sync {
+    const NULL: Self;
+}
+
+impl Nullable for u32 {
+    const NULL: Self = Self::MAX;
+}
+
+impl Nullable for u64 {
+    const NULL: Self = Self::MAX;
+}
+
+impl Nullable for TxHash {
+    const NULL: Self = Self::ZERO;
+}
+
+impl Nullable for Address {
+    const NULL: Self = Self::ZERO;
+}
+
+/// A column that costs nothing while no row has a value.
+#[derive(Clone, Debug)]
+pub struct Sparse<T>(Vec<T>);
+
+impl<T> Default for Sparse<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Nullable> Sparse<T> {
+    #[inline]
+    pub fn get(&self, row: Row) -> Option<T> {
+        self.0.get(row as usize).copied().filter(|value| *value != T::NULL)
+    }
+
+    /// True only if no row has a value.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Sets a row's value; `None` leaves the row as it is.
+    #[inline]
+    pub fn fill(&mut self, row: Row, value: Option<T>) {
+        let (row, Some(value)) = (row as usize, value) else { return };
+        if row == self.0.len() {
+            self.0.push(value);
+        } else {
+            self.0.resize(self.0.len().max(row + 1), T::NULL);
+            self.0[row] = value;
+        }
+    }
+
+    /// Like [`Self::fill`], but the first value reserves `room` for the rows to come.
+    #[inline]
+    pub(crate) fn push(&mut self, row: Row, value: Option<T>, room: usize) {
+        if value.is_some() && self.is_empty() {
+            self.0.reserve_exact(room);
+        }
+        self.fill(row, value);
+    }
+}
+
+impl<T: Nullable> PartialEq for Sparse<T> {
+    fn eq(&self, other: &Self) -> bool {
+        (0..self.0.len().max(other.0.len()) as Row).all(|row| self.get(row) == other.get(row))
+    }
+}
+
+impl<T: Nullable> Column for Sparse<T> {
+    fn select(&self, rows: &[Row]) -> Self {
+        if self.is_empty() {
+            return Self::default();
+        }
+        let value = |&row: &Row| self.0.get(row as usize).copied().unwrap_or(T::NULL);
+        Self(rows.par_iter().with_min_len(TASK_ROWS).map(value).collect())
+    }
+
+    fn concat(parts: Vec<Self>, lengths: &[usize]) -> Self {
+        let Some(last) = parts.iter().rposition(|part| !part.is_empty()) else { return Self::default() };
+        let pad = |(Self(mut values), &length): (Self, &usize)| {
+            values.resize(length, T::NULL);
+            values
+        };
+        Self(Column::concat(parts.into_iter().zip(&lengths[..=last]).map(pad).collect(), &lengths[..=last]))
+    }
+
+    fn shrink(&mut self) {
+        self.0.shrink_to_fit();
+    }
+}
