@@ -1,1 +1,31 @@
-//! io
+//! Files to and from a ledger.
+//!
+//! [`read`] and [`inspect`] share one path. `format` opens a file and cuts it into records, `schema` finds what each
+//! column means, and `decode` turns records into transfers, a chunk a thread. `assemble` then settles what only a whole
+//! file or the whole input can show: units, times, duplicates, coverage and the chain.
+//!
+//! [`read_labels`] reads address lists. [`Table`] and [`write_ledger`] write, and [`write_whole`] makes that atomic.
+
+mod assemble;
+mod cell;
+mod decode;
+mod error;
+mod format;
+mod inputs;
+mod inspection;
+mod labels;
+mod limits;
+mod options;
+mod read;
+mod schema;
+mod text;
+mod write;
+
+pub use cell::{parse_address, parse_time};
+pub use error::Error;
+pub use inspection::{Counts, Inspection, Recognised, Skipped};
+pub use labels::{Labelled, Listed, read_addresses, read_labels, read_list};
+pub use options::{ColumnChoice, DateOrder, DecimalMark, Progress, ReadOptions, Unit};
+pub use read::{Loaded, inspect, read};
+pub use text::terminal_safe;
+pub use write::{LedgerFormat, Table, write_ledger, write_whole};

@@ -1,0 +1,22 @@
+//! Turns records into transfers. Each chunk of a file has a [`Sink`], which ends as a [`Harvest`].
+
+mod amount;
+mod doubts;
+mod harvest;
+mod log;
+mod meaning;
+mod outcome;
+mod row;
+mod sink;
+pub(crate) mod trace_path;
+mod transfer;
+
+pub(crate) use amount::{Amounts, MOST_WEI};
+pub(crate) use doubts::Doubts;
+pub(crate) use harvest::{Common, Harvest, Part, Receipt, Skip};
+pub(crate) use outcome::predates_status;
+pub(crate) use row::{Inherited, Record};
+pub(crate) use sink::Sink;
+
+/// The time of a row whose file has none, until another file gives it.
+pub(crate) const NO_TIME: gillnet_ledger::Time = gillnet_ledger::Time::MAX;

@@ -1,0 +1,147 @@
+//! Arrow columns as cells.
+
+use std::io::Write;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::*;
+use arrow_array::{Array, ArrowPrimitiveType, BinaryViewArray, FixedSizeBinaryArray, Int64Array, StringViewArray};
+use arrow_schema::{DataType, TimeUnit};
+
+use crate::cell::Cell;
+use crate::decode::Record;
+
+/// The commonest types are read in place, and the rest are written out as text first.
+pub(super) enum Column<'a> {
+    Unread,
+    Strings(&'a StringViewArray),
+    Binary(&'a BinaryViewArray),
+    Fixed(&'a FixedSizeBinaryArray),
+    Integers(Int64Array),
+    /// All the cells' text, and where each starts.
+    Written(Vec<u8>, Vec<usize>),
+}
+
+impl<'a> Column<'a> {
+    pub(super) fn new(array: &'a dyn Array) -> Self {
+        fn widen<T: ArrowPrimitiveType<Native: Into<i64>>>(array: &dyn Array) -> Column<'_> {
+            Column::Integers(array.as_primitive::<T>().unary(Into::into))
+        }
+        fn seconds<T: ArrowTimestampType>(array: &dyn Array, per_second: i64) -> Column<'_> {
+            Column::Integers(array.as_primitive::<T>().unary(|ticks| ticks.div_euclid(per_second)))
+        }
+        match array.data_type() {
+            DataType::Utf8View => Self::Strings(array.as_string_view()),
+            DataType::BinaryView => Self::Binary(array.as_binary_view()),
+            DataType::FixedSizeBinary(_) => Self::Fixed(array.as_fixed_size_binary()),
+            DataType::Int64 => Self::Integers(array.as_primitive().clone()),
+            DataType::Int32 => widen::<Int32Type>(array),
+            DataType::UInt32 => widen::<UInt32Type>(array),
+            DataType::Timestamp(TimeUnit::Second, _) => seconds::<TimestampSecondType>(array, 1),
+            DataType::Timestamp(TimeUnit::Millisecond, _) => seconds::<TimestampMillisecondType>(array, 1_000),
+            DataType::Timestamp(TimeUnit::Microsecond, _) => seconds::<TimestampMicrosecondType>(array, 1_000_000),
+            DataType::Timestamp(TimeUnit::Nanosecond, _) => seconds::<TimestampNanosecondType>(array, 1_000_000_000),
+            _ => {
+                let (mut text, mut starts) = (Vec::new(), vec![0]);
+                for row in 0..array.len() {
+                    write_cell(array, row, &mut text);
+                    starts.push(text.len());
+                }
+                Self::Written(text, starts)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, row: usize) -> Cell<'_> {
+        match self {
+            Self::Strings(array) if array.is_valid(row) => Cell::Text(array.value(row).as_bytes()),
+            Self::Integers(array) if array.is_valid(row) => Cell::Int(array.value(row)),
+            Self::Binary(array) if array.is_valid(row) => binary(array.value(row)),
+            Self::Fixed(array) if array.is_valid(row) => binary(array.value(row)),
+            Self::Written(text, starts) => Cell::Text(&text[starts[row]..starts[row + 1]]),
+            _ => Cell::EMPTY,
+        }
+    }
+}
+
+/// Some writers store text as binary. At the length of an address or a word, only a number or a date counts as text.
+#[inline]
+fn binary(bytes: &[u8]) -> Cell<'_> {
+    let is_text = match bytes.len() {
+        20 | 32 => bytes.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'-' | b':' | b' ' | b'T' | b'Z')),
+        _ => bytes.iter().all(|byte| (b' '..=b'~').contains(byte)),
+    };
+    if is_text && bytes.iter().any(|&byte| byte != bytes[0] || bytes.len() < 20) {
+        Cell::Text(bytes)
+    } else {
+        Cell::Bytes(bytes)
+    }
+}
+
+fn write_cell(array: &dyn Array, row: usize, out: &mut Vec<u8>) {
+    fn value<T: ArrowPrimitiveType>(array: &dyn Array, row: usize) -> T::Native {
+        array.as_primitive::<T>().value(row)
+    }
+    fn integer(number: impl itoa::Integer, out: &mut Vec<u8>) {
+        out.extend(itoa::Buffer::new().format(number).as_bytes());
+    }
+    /// Without the zeros that only fill the scale.
+    fn decimal(digits: &str, scale: i8, out: &mut Vec<u8>) {
+        let zeros = (digits.len() - digits.trim_end_matches('0').len()).min(scale.max(0) as usize);
+        match (digits, i32::from(scale) - zeros as i32) {
+            ("0", _) => out.push(b'0'),
+            (_, 0) => out.extend(&digits.as_bytes()[..digits.len() - zeros]),
+            (_, scale) => _ = write!(out, "{}e{}", &digits[..digits.len() - zeros], -scale),
+        }
+    }
+    if array.is_null(row) {
+        return;
+    }
+    match *array.data_type() {
+        DataType::Null => {}
+        DataType::Boolean => out.push(b'0' + u8::from(array.as_boolean().value(row))),
+        DataType::Int8 => integer(value::<Int8Type>(array, row), out),
+        DataType::Int16 => integer(value::<Int16Type>(array, row), out),
+        DataType::Int32 => integer(value::<Int32Type>(array, row), out),
+        DataType::Int64 => integer(value::<Int64Type>(array, row), out),
+        DataType::UInt8 => integer(value::<UInt8Type>(array, row), out),
+        DataType::UInt16 => integer(value::<UInt16Type>(array, row), out),
+        DataType::UInt32 => integer(value::<UInt32Type>(array, row), out),
+        DataType::UInt64 => integer(value::<UInt64Type>(array, row), out),
+        DataType::Float32 => out.extend(zmij::Buffer::new().format(value::<Float32Type>(array, row)).as_bytes()),
+        DataType::Float64 => out.extend(zmij::Buffer::new().format(value::<Float64Type>(array, row)).as_bytes()),
+        DataType::Decimal128(_, scale) => {
+            decimal(itoa::Buffer::new().format(value::<Decimal128Type>(array, row)), scale, out)
+        }
+        DataType::Decimal256(_, scale) => decimal(&value::<Decimal256Type>(array, row).to_string(), scale, out),
+        DataType::Date32 => {
+            let midnight = jiff::Timestamp::from_second(i64::from(value::<Date32Type>(array, row)) * 86_400);
+            _ = midnight.map(|midnight| write!(out, "{}", midnight.strftime("%F")));
+        }
+        DataType::Utf8 => out.extend(array.as_string::<i32>().value(row).as_bytes()),
+        DataType::Binary => out.extend(&*binary(array.as_binary::<i32>().value(row)).text()),
+        DataType::FixedSizeBinary(_) => out.extend(&*binary(array.as_fixed_size_binary().value(row)).text()),
+        DataType::List(_) => {
+            let items = array.as_list::<i32>().value(row);
+            for item in 0..items.len() {
+                write_cell(&items, item, out);
+                out.push(b' ');
+            }
+        }
+        // Some writers wrap each item of a list.
+        DataType::Struct(ref fields) if fields.len() == 1 => write_cell(array.as_struct().column(0), row, out),
+        ref other => _ = write!(out, "a value of type {other}"),
+    }
+}
+
+pub(super) struct ArrowRow<'a> {
+    pub(super) columns: &'a [Column<'a>],
+    pub(super) row: usize,
+}
+
+impl Record for ArrowRow<'_> {
+    #[inline]
+    fn cell(&self, column: usize) -> Cell<'_> {
+        self.columns[column].cell(self.row)
+    }
+}

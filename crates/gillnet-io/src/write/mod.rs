@@ -1,0 +1,11 @@
+//! Tables and ledgers to files.
+
+mod ledger;
+mod parquet;
+mod table;
+mod text;
+mod whole;
+
+pub use ledger::{LedgerFormat, write_ledger};
+pub use table::Table;
+pub use whole::write_whole;

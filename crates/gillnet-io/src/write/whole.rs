@@ -1,0 +1,62 @@
+//! Files that are written whole or not at all.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crate::terminal_safe;
+
+/// Writes to a temporary file beside `path`, and renames it once `write` has succeeded.
+///
+/// A link is followed, and an existing file keeps its permissions. A device or a pipe is written to directly.
+/// An I/O error keeps its kind, so that a closed pipe can be told from the rest.
+pub fn write_whole<T, E: From<io::Error>>(
+    path: &Path,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<T, E>,
+) -> Result<T, E> {
+    let place = |error: io::Error| {
+        let name = path.display().to_string();
+        // The temporary file's name would only confuse.
+        let cause = error.to_string();
+        let cause = cause.split(" at path").next().unwrap_or_default();
+        io::Error::new(error.kind(), format!("cannot write {}: {cause}", terminal_safe(&name)))
+    };
+    let fill = |file: &fs::File| {
+        let mut out = BufWriter::with_capacity(1 << 16, file);
+        let result = write(&mut out)?;
+        out.flush().map_err(place)?;
+        Ok::<T, E>(result)
+    };
+    let existing = fs::metadata(path).ok();
+    let Some(target) = resolve(path).filter(|_| existing.as_ref().is_none_or(fs::Metadata::is_file)) else {
+        return fill(&OpenOptions::new().append(true).open(path).map_err(place)?);
+    };
+    if existing.is_some() {
+        // A rename would replace even a file that the user may not write.
+        OpenOptions::new().write(true).open(&target).map_err(place)?;
+    }
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    let temporary = tempfile::Builder::new().prefix(".gillnet-").make_in(folder, create).map_err(place)?;
+    if let Some(existing) = existing {
+        temporary.as_file().set_permissions(existing.permissions()).map_err(place)?;
+    }
+    let result = fill(temporary.as_file())?;
+    temporary.persist(&target).map_err(|failure| place(failure.error))?;
+    Ok(result)
+}
+
+/// The file that `path` leads to, which need not exist; `None` for an open descriptor or a loop of links.
+fn resolve(path: &Path) -> Option<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+            return None;
+        }
+        match fs::read_link(&path) {
+            Ok(target) => path = path.parent()?.join(target),
+            Err(_) => return Some(path),
+        }
+    }
+    None
+}
