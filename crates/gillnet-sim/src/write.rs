@@ -11,9 +11,9 @@ const BATCH_ROWS: usize = 4_096;
 
 impl Chain {
     /// Writes the transfers not yet taken as `hash,block,timestamp,from,to,value`, in Unix seconds and wei.
-    /// `out` needs no buffer.
-    pub fn write_transactions(&mut self, mut out: impl Write) -> io::Result<()> {
-        let namer = self.namer();
+    /// `out` needs no buffer, and `progress` is told the rows done and their total.
+    pub fn write_transactions(&mut self, mut out: impl Write, progress: impl Fn(u64, u64)) -> io::Result<()> {
+        let (namer, total) = (self.namer(), self.len() as u64);
         let mut text = b"hash,block,timestamp,from,to,value\n".to_vec();
         let (mut ready, mut next) = (Vec::new(), Vec::new());
         loop {
@@ -26,6 +26,7 @@ impl Chain {
             if next.is_empty() {
                 return out.flush();
             }
+            progress(total - self.len() as u64, total);
             text.clear();
             std::mem::swap(&mut ready, &mut next);
         }

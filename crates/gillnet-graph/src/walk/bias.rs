@@ -11,6 +11,9 @@ pub enum Bias {
     /// In proportion to `exp(-age / tau)`, where a link's age is how long before the node's last event its own last
     /// event was: eq. 19. Without a `tau`, it is the median of the graph's positive ages.
     Recency { tau: Option<f64> },
+    /// Trans2Vec's: in proportion to `amount^alpha * time^(1 - alpha)`, where a link's time is its rank among the
+    /// node's links from the oldest up.
+    Blend { alpha: f64 },
 }
 
 impl Bias {
@@ -23,7 +26,11 @@ impl Bias {
     }
 
     pub(crate) fn is_valid(self) -> bool {
-        !matches!(self, Self::Recency { tau: Some(tau) } if !(tau > 0.0 && tau.is_finite()))
+        match self {
+            Self::Recency { tau: Some(tau) } => tau > 0.0 && tau.is_finite(),
+            Self::Blend { alpha } => (0.0..=1.0).contains(&alpha),
+            Self::Amount | Self::Recency { tau: None } => true,
+        }
     }
 
     /// Appends a weight for each of one node's links.
@@ -33,6 +40,12 @@ impl Bias {
             // A fitted bias lacks a tau only if every age is 0, and then any will do.
             Self::Recency { tau } => {
                 weights.extend(ages(links).map(|age| (-f64::from(age) / tau.unwrap_or(1.0)).exp()))
+            }
+            Self::Blend { alpha } => {
+                let mut times: Vec<u32> = links.iter().map(|link| link.time).collect();
+                times.sort_unstable();
+                let rank = |link: &Link| times.partition_point(|&time| time <= link.time) as f64;
+                weights.extend(links.iter().map(|link| link.amount.powf(alpha) * rank(link).powf(1.0 - alpha)));
             }
         }
     }

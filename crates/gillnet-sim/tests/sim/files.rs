@@ -6,7 +6,7 @@ use crate::simulate;
 
 fn files(mut chain: Chain) -> (String, String) {
     let (mut transactions, mut labels) = (Vec::new(), Vec::new());
-    chain.write_transactions(&mut transactions).unwrap();
+    chain.write_transactions(&mut transactions, |_, _| ()).unwrap();
     chain.write_labels(&mut labels).unwrap();
     (String::from_utf8(transactions).unwrap(), String::from_utf8(labels).unwrap())
 }
@@ -43,6 +43,6 @@ fn files_hold_what_the_iterator_gives() {
 #[test]
 fn a_full_destination_is_an_error() {
     let mut chain = simulate(100, 1_000, 0);
-    assert!(chain.write_transactions(&mut [0; 1_000][..]).is_err());
-    assert!(chain.write_labels(&mut [0; 1_000][..]).is_err());
+    assert!(chain.write_transactions(&mut [0; 1_000][..], |_, _| ()).is_err());
+    assert!(chain.write_labels(&mut [0; 1_000][..], |_, _| ()).is_err());
 }
