@@ -1,5 +1,7 @@
 //! Compressed sparse rows: a list of items for each node, end to end in one vector.
 
+use crate::prefetch::prefetch;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rows<T> {
     offsets: Vec<usize>,
@@ -48,6 +50,12 @@ impl<T> Rows<T> {
     #[inline]
     pub(crate) fn row(&self, row: u32) -> &[T] {
         &self.items[self.offsets[row as usize]..self.offsets[row as usize + 1]]
+    }
+
+    /// Readies a later call of `row`.
+    #[inline]
+    pub(crate) fn prefetch_bounds(&self, row: u32) {
+        prefetch(self.offsets.as_ptr().wrapping_add(row as usize));
     }
 
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (u32, &T)> + Clone {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulp::Simd;
 use rand::Rng;
 
+use super::model::INPUT;
 use crate::random::Random;
 
 const RECENT_BITS: u32 = 12;
@@ -40,6 +41,18 @@ impl<S: Simd> Batch<S> {
     #[inline(always)]
     pub(super) fn width(&self) -> usize {
         self.distinct.div_ceil(S::F32_LANES)
+    }
+
+    /// `width()` in floats.
+    #[inline(always)]
+    pub(super) fn stride(&self) -> usize {
+        self.width() * S::F32_LANES
+    }
+
+    /// The inputs or the outputs.
+    #[inline(always)]
+    pub(super) fn side(&self, side: usize) -> &[u32] {
+        if side == INPUT { &self.rows[..self.distinct] } else { &self.rows }
     }
 
     /// Counts the contexts of `tokens[centres]`, each within its own random window of 1 to `window`.

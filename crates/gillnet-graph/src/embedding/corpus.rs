@@ -6,7 +6,6 @@ use rayon::prelude::*;
 
 use super::EmbeddingSettings;
 use crate::random::{Random, stream};
-use crate::walk::alias::{AliasBuilder, Slot};
 use crate::{Walker, WeightedGraph};
 
 /// Walks that are made together, and trained on at one learning rate.
@@ -39,24 +38,36 @@ impl<'a> Corpus<'a> {
         self.walkers[pass % self.walkers.len()].walk(starts, self.settings.length, random, walks);
     }
 
-    /// Shows `visit` one walk under each bias from each start, and returns how many that is for a start.
-    pub(super) fn survey(&self, starts: &[u32], visit: impl Fn(&[u32]) + Sync) -> usize {
-        for pass in 0..self.walkers.len() {
-            starts.par_chunks(WALKS_PER_TASK).enumerate().for_each_init(Vec::new, |walks, (task, starts)| {
-                self.walk(pass, starts, &mut self.random(Purpose::Survey, pass, task), walks);
-                walks.chunks_exact(self.settings.length).for_each(&visit);
-            });
-        }
+    /// The number of biases that the passes take in turn.
+    pub(super) fn biases(&self) -> usize {
         self.walkers.len()
+    }
+
+    /// Shows `visit` one walk from each start, the same ones each time, and returns its findings in their order.
+    pub(super) fn survey<T: Default + Send>(
+        &self,
+        bias: usize,
+        starts: &[u32],
+        visit: impl Fn(&[u32], &mut T) + Sync,
+    ) -> Vec<T> {
+        let task = |walks: &mut Vec<u32>, (task, starts)| {
+            let mut findings = T::default();
+            self.walk(bias, starts, &mut self.random(Purpose::Survey, bias, task), walks);
+            walks.chunks_exact(self.settings.length).for_each(|walk| visit(walk, &mut findings));
+            findings
+        };
+        starts.par_chunks(WALKS_PER_TASK).enumerate().map_init(Vec::new, task).collect()
     }
 
     /// An estimate of how often each node occurs in one walk from every start.
     pub(super) fn visits(&self, nodes: usize, starts: &[u32]) -> Vec<f32> {
         let counts: Vec<AtomicU64> = (0..nodes).map(|_| AtomicU64::new(0)).collect();
-        let passes = self.survey(starts, |walk| {
-            walk.iter().for_each(|&node| _ = counts[node as usize].fetch_add(1, Ordering::Relaxed));
-        });
-        counts.into_iter().map(|count| count.into_inner() as f32 / passes as f32).collect()
+        for bias in 0..self.biases() {
+            self.survey(bias, starts, |walk, ()| {
+                walk.iter().for_each(|&node| _ = counts[node as usize].fetch_add(1, Ordering::Relaxed));
+            });
+        }
+        counts.into_iter().map(|count| count.into_inner() as f32 / self.biases() as f32).collect()
     }
 }
 
@@ -76,16 +87,4 @@ impl Token {
         let chance = if ratio > 0.0 { ratio.sqrt() + ratio } else { 1.0 };
         Self { row, keep: (chance * 2f64.powi(32)) as u32 }
     }
-}
-
-pub(super) fn noise_weight(visits: f32) -> f64 {
-    f64::from(visits).powf(0.75)
-}
-
-/// Draws rows, counted from `first`, by word2vec's noise distribution.
-pub(super) fn noise_table(visits: &[f32], first: u32) -> Vec<Slot> {
-    let mut weights: Vec<f64> = visits.iter().map(|&visits| noise_weight(visits)).collect();
-    let mut table = Vec::new();
-    AliasBuilder::default().append(&mut weights, |row| first + row as u32, &mut table);
-    table
 }

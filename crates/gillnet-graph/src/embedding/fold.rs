@@ -1,26 +1,23 @@
-//! Folding in: training goes on for the new nodes alone, on the same schedule, while the stored rows stay frozen.
+//! Folding in: the new nodes are trained as the stored ones were, on the same schedule, with the stored rows frozen.
 //!
-//! New nodes are split into shards that no link joins. Each is trained on one thread and reads only its own rows and
-//! the frozen ones, so the result does not depend on the number of threads.
+//! Each shard is trained on one thread and reads only its own rows and the frozen ones, so the result does not depend
+//! on the number of threads.
 
-use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering};
-
-use pulp::Arch;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::corpus::{Corpus, Purpose, Token, WALKS_PER_TASK, noise_table, noise_weight};
+use super::corpus::{Corpus, Purpose, Token, WALKS_PER_TASK};
 use super::model::{INPUT, Model};
+use super::noise::{Noise, Pool};
+use super::shards::{self, Shard};
 use super::stored::widen;
-use super::trainer::{Trainer, lanes};
+use super::trainer::Trainer;
 use super::{Embedding, EmbeddingError};
 use crate::progress::Meter;
-use crate::walk::alias;
-use crate::{Progress, WeightedGraph, components};
+use crate::{Progress, WeightedGraph};
 
-/// A shard takes whole components until it has this many nodes.
-const SHARD: usize = 1024;
+/// The least share of a node's walks that must meet a stored node for it to count as anchored.
+const ANCHORED: f32 = 0.1;
 
 /// Vectors in a stored embedding's space for the nodes of another graph.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,9 +45,10 @@ impl Folded<'_> {
         self.anchoring.get(self.rows[node as usize] as usize).copied().unwrap_or(1.0)
     }
 
-    /// Whether the vector of `node` rests on stored nodes.
+    /// Whether at least a tenth of the walks from `node` meet a stored node. If not, its vector tells of the shape
+    /// of its surroundings, but not of their place in the stored graph.
     pub fn is_anchored(&self, node: u32) -> bool {
-        self.anchoring(node) > 0.0
+        self.anchoring(node) >= ANCHORED
     }
 }
 
@@ -69,78 +67,69 @@ impl Embedding {
             return Err(EmbeddingError::Map { nodes: graph.node_count(), stored: self.node_count() });
         }
         let known = |node: u32| stored[node as usize].filter(|&at| self.visits[at as usize] > 0.0);
-        let (new, shards) = shard(graph, |node| known(node).is_none());
+        let (new, mut shards) = shards::divide(graph, |node| known(node).is_none());
         let first_stored = new.len() as u32;
         let mut rows: Vec<u32> = (0..stored.len() as u32).map(|node| first_stored + known(node).unwrap_or(0)).collect();
         (0..).zip(&new).for_each(|(row, &node)| rows[node as usize] = row);
+        if new.is_empty() {
+            return Ok(Folded { stored: self, rows, vectors: Vec::new(), anchoring: Vec::new() });
+        }
 
-        let settings = &self.settings;
-        let corpus = Corpus::new(graph, settings);
-        let linked = |nodes: &[u32]| -> Vec<u32> {
-            nodes.iter().copied().filter(|&node| !graph.links(node).is_empty()).collect()
-        };
-        let starts = linked(&new);
-        let all_visits = corpus.visits(graph.node_count(), &starts);
-        let visits: Vec<f32> = new.iter().map(|&node| all_visits[node as usize]).collect();
-        let total: f64 = visits.iter().chain(&self.visits).map(|&visits| f64::from(visits)).sum();
+        let corpus = Corpus::new(graph, &self.settings);
+        let starts: Vec<u32> = graph.linked_nodes().collect();
+        shards::find_openings(&mut shards, &corpus, &starts, &rows);
+        let node_visits = corpus.visits(graph.node_count(), &starts);
+        let new_visits: Vec<f32> = new.iter().map(|&node| node_visits[node as usize]).collect();
+        let total: f64 = new_visits.iter().chain(&self.visits).map(|&visits| f64::from(visits)).sum();
         let token = |&row: &u32| {
-            let visits = visits.get(row as usize).unwrap_or_else(|| &self.visits[(row - first_stored) as usize]);
-            Token::new(row, f64::from(*visits) / total, settings.subsample)
+            let visits = new_visits.get(row as usize).unwrap_or_else(|| &self.visits[(row - first_stored) as usize]);
+            Token::new(row, f64::from(*visits) / total, self.settings.subsample)
         };
         let tokens: Vec<Token> = rows.iter().map(token).collect();
-        let met: Vec<AtomicU32> = new.iter().map(|_| AtomicU32::new(0)).collect();
-        let passes = corpus.survey(&starts, |walk| {
-            let meets = walk.iter().any(|&node| rows[node as usize] >= first_stored);
-            met[rows[walk[0] as usize] as usize].fetch_add(meets.into(), Ordering::Relaxed);
-        });
-        let anchoring = met.into_iter().map(|met| met.into_inner() as f32 / passes as f32).collect();
 
-        let arch = Arch::new();
-        let model = Model::new(&corpus, &visits, lanes(arch), Some(self))?;
-        let stored_noise = noise_table(&self.visits, first_stored);
-        let weight = |visits: &[f32]| visits.iter().map(|&visits| noise_weight(visits)).sum::<f64>();
-        let stored_weight = weight(&self.visits);
-        let meter = Meter::new((starts.len() * settings.length * settings.walks) as u64, progress);
-        shards.into_par_iter().with_max_len(1).for_each(|own| {
-            let range = own.start as usize..own.end as usize;
-            let own_noise = noise_table(&visits[range.clone()], own.start);
-            let own_weight = weight(&visits[range.clone()]);
-            let own_share = own_weight / (own_weight + stored_weight);
-            let noise = |bits: u64| {
-                let table = if f64::from(bits as u16) < own_share * 65536.0 { &own_noise } else { &stored_noise };
-                alias::draw(table, bits).expect("a table with weight has rows")
-            };
-            let trainer = Trainer { arch, corpus: &corpus, model: &model, tokens: &tokens, own, noise: &noise };
-            let mut starts = linked(&new[range.clone()]);
-            let tasks = starts.len().div_ceil(WALKS_PER_TASK);
-            for pass in 0..settings.walks {
-                starts.shuffle(&mut corpus.random(Purpose::Order, pass, range.start));
-                for (task, starts) in starts.chunks(WALKS_PER_TASK).enumerate() {
-                    let rate = settings.rate_at((pass * tasks + task) as f64 / (settings.walks * tasks) as f64);
-                    trainer.train(pass, starts, rate, corpus.random(Purpose::Train, pass, range.start + task));
-                    meter.advance((starts.len() * settings.length) as u64);
-                }
-            }
+        let model = Model::new(&corpus, &new_visits, Some(self))?;
+        let frozen = Pool::new(&self.visits, first_stored);
+        let walks_in_pass =
+            |pass: usize| shards.iter().map(|shard| shard.openings[pass % corpus.biases()].len()).sum::<usize>();
+        let walks: usize = (0..self.settings.walks).map(walks_in_pass).sum();
+        let meter = Meter::new((walks * self.settings.length) as u64, progress);
+        let anchoring = shards.into_par_iter().with_max_len(1).flat_map_iter(|shard| {
+            let own = Pool::new(&new_visits[shard.rows.start as usize..shard.rows.end as usize], shard.rows.start);
+            let noise = Noise { own: &own, frozen: Some(&frozen) };
+            let trainer = Trainer { corpus: &corpus, model: &model, tokens: &tokens, own: shard.rows.clone(), noise };
+            train_shard(&trainer, shard, &meter)
         });
+        let anchoring = anchoring.collect();
         let [vectors, _] = model.finish();
         Ok(Folded { stored: self, rows, vectors, anchoring })
     }
 }
 
-/// The new nodes, with those that are linked through new nodes side by side, and the shards as ranges of them.
-fn shard(graph: &WeightedGraph, is_new: impl Fn(u32) -> bool) -> (Vec<u32>, Vec<Range<u32>>) {
-    let mut new: Vec<u32> = (0..graph.node_count() as u32).filter(|&node| is_new(node)).collect();
-    let links = new.iter().flat_map(|&node| graph.links(node).iter().map(move |link| (node, link.node)));
-    let (component, _) = components::label(graph.node_count(), links.filter(|&(_, other)| is_new(other)));
-    new.sort_by_key(|&node| component[node as usize]);
-    let mut shards: Vec<Range<u32>> = Vec::new();
-    for members in new.chunk_by(|&a, &b| component[a as usize] == component[b as usize]) {
-        let start = shards.last().map_or(0, |shard| shard.end);
-        let end = start + members.len() as u32;
-        match shards.last_mut() {
-            Some(shard) if shard.len() < SHARD => shard.end = end,
-            _ => shards.push(start..end),
+/// Returns the anchoring of each of the shard's rows.
+fn train_shard(trainer: &Trainer, mut shard: Shard, meter: &Meter) -> Vec<f32> {
+    let (corpus, first) = (trainer.corpus, shard.rows.start as usize);
+    let (passes, length) = (corpus.settings.walks, corpus.settings.length);
+    let row = |node: u32| trainer.tokens[node as usize].row;
+    let (mut meetings, mut walks) = (vec![0.0; shard.rows.len()], Vec::new());
+    for pass in 0..passes {
+        let mut random = corpus.random(Purpose::Train, pass, first);
+        let openings = &mut shard.openings[pass % corpus.biases()];
+        openings.shuffle(&mut random);
+        let tasks = openings.len().div_ceil(WALKS_PER_TASK);
+        for (task, openings) in openings.chunks(WALKS_PER_TASK).enumerate() {
+            let entries: Vec<u32> = openings.iter().map(|opening| opening[opening.len() - 1]).collect();
+            corpus.walk(pass, &entries, &mut random, &mut walks);
+            for (walk, opening) in walks.chunks_exact_mut(length).zip(openings) {
+                walk.rotate_right(opening.len() - 1);
+                walk[..opening.len()].copy_from_slice(opening);
+                if opening.len() == 1 && walk.iter().any(|&node| !trainer.model.is_trained(row(node))) {
+                    meetings[row(walk[0]) as usize - first] += 1.0;
+                }
+            }
+            let rate = corpus.settings.rate_at((pass * tasks + task) as f64 / (passes * tasks) as f64);
+            trainer.train(&mut walks, rate, &mut random);
+            meter.advance(walks.len() as u64);
         }
     }
-    (new, shards)
+    meetings.into_iter().map(|count| count / passes as f32).collect()
 }

@@ -6,12 +6,9 @@ use std::ops::Range;
 
 use pulp::Simd;
 
-use super::model::Row;
+use super::row::{BLOCK, Block, Row};
 use crate::prefetch::prefetch;
 
-/// Vectors in a block: the unit that rows are padded to and worked on in.
-pub(super) const BLOCK: usize = 4;
-pub(super) type Block<S> = [<S as Simd>::f32s; BLOCK];
 /// Rows that are scored or updated together.
 pub(super) const TILE: usize = 3;
 const CACHE_LINE: usize = 64;
@@ -49,9 +46,9 @@ impl<S: Simd> Panel<S> {
         let mut squares = [simd.splat_f32s(0.0); BLOCK];
         let data = &mut self.data[self.norms.len()..];
         for block in 0..self.blocks {
-            let copy = &mut data[block * self.rows];
+            let (copy, values) = (&mut data[block * self.rows], row.get(simd, block));
             for vector in 0..BLOCK {
-                let value = row.get(block, vector);
+                let value = values[vector];
                 copy[vector] = value;
                 squares[vector] = simd.mul_add_e_f32s(value, value, squares[vector]);
             }
@@ -86,80 +83,87 @@ impl Lookahead {
     }
 }
 
-/// Sets `scores[output * stride + input]` to the dot product of the two rows. There must be whole tiles of outputs.
+/// Sets `scores[o * stride + input]` to the dot product of each `wanted` input with output `first + o` of a tile.
 #[inline(always)]
 pub(super) fn score<S: Simd>(
     simd: S,
-    [inputs, outputs]: &[Panel<S>; 2],
+    panels: &[Panel<S>; 2],
+    (wanted, first): (&[usize], usize),
     scores: &mut [f32],
     stride: usize,
     ahead: &mut Lookahead,
 ) {
-    for input in (0..inputs.rows).step_by(4) {
-        for output in (0..outputs.rows).step_by(TILE) {
-            ahead.fetch(8);
-            let scores = &mut scores[output * stride + input..];
-            match inputs.rows - input {
-                1 => score_tile::<S, 1>(simd, (inputs, input), (outputs, output), scores, stride),
-                2 => score_tile::<S, 2>(simd, (inputs, input), (outputs, output), scores, stride),
-                3 => score_tile::<S, 3>(simd, (inputs, input), (outputs, output), scores, stride),
-                _ => score_tile::<S, 4>(simd, (inputs, input), (outputs, output), scores, stride),
-            }
-        }
+    let (fours, rest) = wanted.as_chunks::<4>();
+    for &four in fours {
+        ahead.fetch(8);
+        score_tile(simd, panels, (four, first), scores, stride);
+    }
+    ahead.fetch(8);
+    match *rest {
+        [a, b, c] => score_tile(simd, panels, ([a, b, c], first), scores, stride),
+        [a, b] => score_tile(simd, panels, ([a, b], first), scores, stride),
+        [a] => score_tile(simd, panels, ([a], first), scores, stride),
+        _ => {}
     }
 }
 
 #[inline(always)]
 fn score_tile<S: Simd, const INPUTS: usize>(
     simd: S,
-    (inputs, input): (&Panel<S>, usize),
-    (outputs, output): (&Panel<S>, usize),
+    [inputs, outputs]: &[Panel<S>; 2],
+    (wanted, first): ([usize; INPUTS], usize),
     scores: &mut [f32],
     stride: usize,
 ) {
     let mut sums = [[simd.splat_f32s(0.0); INPUTS]; TILE];
     for block in 0..inputs.blocks {
-        let (inputs, outputs) = (&inputs.block(block)[input..][..INPUTS], &outputs.block(block)[output..][..TILE]);
+        let (inputs, outputs) = (inputs.block(block), &outputs.block(block)[first..][..TILE]);
         for vector in 0..BLOCK {
             for i in 0..INPUTS {
                 for o in 0..TILE {
-                    sums[o][i] = simd.mul_add_e_f32s(inputs[i][vector], outputs[o][vector], sums[o][i]);
+                    sums[o][i] = simd.mul_add_e_f32s(inputs[wanted[i]][vector], outputs[o][vector], sums[o][i]);
                 }
             }
         }
     }
-    for o in 0..TILE {
-        let scores = &mut scores[o * stride..][..INPUTS];
-        for i in 0..INPUTS {
-            scores[i] = simd.reduce_sum_f32s(sums[o][i]);
+    for (o, sums) in sums.into_iter().enumerate() {
+        for (input, sum) in wanted.into_iter().zip(sums) {
+            scores[o * stride + input] = simd.reduce_sum_f32s(sum);
         }
     }
 }
 
-/// Adds to each of `targets` its own weighted sum of the rows of `sources`.
+/// A source row, and its weight for each target of a tile.
+pub(super) struct Term {
+    pub(super) source: u32,
+    pub(super) weights: [f32; TILE],
+}
+
+/// Adds to each of `targets` its own weighted sum of rows of `sources`.
 #[inline(always)]
 pub(super) fn add_rows<S: Simd, const TARGETS: usize>(
     simd: S,
     targets: [Row<S>; TARGETS],
-    weights: &[[f32; TILE]],
+    terms: &[Term],
     sources: &Panel<S>,
+    dither: u16,
     ahead: &mut Lookahead,
 ) {
     for block in 0..sources.blocks {
-        ahead.fetch(4);
+        ahead.fetch(2);
         let mut sums = [[simd.splat_f32s(0.0); BLOCK]; TARGETS];
-        for (source, weights) in sources.block(block).iter().zip(weights) {
+        let sources = sources.block(block);
+        for term in terms {
+            let source = &sources[term.source as usize];
             for vector in 0..BLOCK {
                 for target in 0..TARGETS {
-                    let weight = simd.splat_f32s(weights[target]);
+                    let weight = simd.splat_f32s(term.weights[target]);
                     sums[target][vector] = simd.mul_add_e_f32s(weight, source[vector], sums[target][vector]);
                 }
             }
         }
-        for (row, sums) in targets.into_iter().zip(sums) {
-            for (vector, sum) in sums.into_iter().enumerate() {
-                row.set(block, vector, simd.add_f32s(row.get(block, vector), sum));
-            }
+        for target in 0..TARGETS {
+            targets[target].add(simd, block, sums[target], dither);
         }
     }
 }

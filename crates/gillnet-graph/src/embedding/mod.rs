@@ -8,9 +8,15 @@ mod corpus;
 mod fold;
 mod kernel;
 mod model;
+mod noise;
+mod row;
+mod select;
 mod settings;
+mod shards;
 mod step;
 mod stored;
+#[cfg(test)]
+mod tests;
 mod train;
 mod trainer;
 

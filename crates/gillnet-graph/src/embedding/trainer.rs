@@ -1,63 +1,69 @@
-//! From start nodes to gradient steps: walk, drop frequent tokens, merge into batches, draw negatives, step.
+//! From walks to gradient steps: drop frequent tokens, merge into batches, draw negatives, step.
 
 use std::ops::Range;
 
 use pulp::{Arch, Simd, WithSimd};
-use rand::Rng;
+use rand::{Rng, SeedableRng};
 
 use super::batch::Batch;
 use super::corpus::{Corpus, Token};
 use super::kernel::TILE;
-use super::model::{INPUT, Model, OUTPUT};
-use super::step::Step;
+use super::model::Model;
+use super::noise::Noise;
+use super::step::{Pace, Step};
+use crate::prefetch::prefetch;
 use crate::random::Random;
 
 /// The most centre tokens in a batch. The work for each grows with their number, so longer walks are cut up.
 const SPAN: usize = 48;
+/// A batch shares about this many negatives over the number of walks: noise has less time to even out over few walks.
+const NEGATIVES_PER_START: usize = 48;
+/// As much error as this many wholly wrong pairs always earns a row an update.
+const LEAST_ERROR: f32 = 8.0;
+const DROPPED: u32 = u32::MAX;
 
 pub(super) struct Trainer<'a> {
-    pub(super) arch: Arch,
     pub(super) corpus: &'a Corpus<'a>,
     pub(super) model: &'a Model<'a>,
     /// Each node's token.
     pub(super) tokens: &'a [Token],
     /// The trained rows that this trainer may touch. It drops the tokens of the others.
     pub(super) own: Range<u32>,
-    /// Turns 64 random bits into the row of a negative.
-    pub(super) noise: &'a (dyn Fn(u64) -> u32 + Sync),
+    pub(super) noise: Noise<'a>,
 }
 
 impl Trainer<'_> {
-    /// Trains on one walk from each start.
-    pub(super) fn train(&self, pass: usize, starts: &[u32], rate: f32, mut random: Random) {
-        let mut walks = Vec::new();
-        self.corpus.walk(pass, starts, &mut random, &mut walks);
-        self.arch.dispatch(Task { trainer: self, walks: &mut walks, rate, random });
+    /// Trains on `walks`, which lie end to end, and spoils them.
+    pub(super) fn train(&self, walks: &mut [u32], rate: f32, random: &mut Random) {
+        Arch::new().dispatch(Task { trainer: self, walks, rate, random: random.fork() });
     }
 
     /// Overwrites the start of `walk` with the rows of the tokens that are kept.
     #[inline(always)]
     fn subsample<'w>(&self, walk: &'w mut [u32], random: &mut Random) -> &'w [u32] {
+        for node in walk.iter_mut() {
+            let Token { row, keep } = self.tokens[*node as usize];
+            let usable = (row.wrapping_sub(self.own.start) < self.own.len() as u32) | !self.model.is_trained(row);
+            *node = std::hint::select_unpredictable(usable & (random.next_u32() <= keep), row, DROPPED);
+        }
         let mut kept = 0;
         for at in 0..walk.len() {
-            let Token { row, keep } = self.tokens[walk[at] as usize];
+            let row = walk[at];
             walk[kept] = row;
-            kept += usize::from((random.next_u32() <= keep) & (self.own.contains(&row) | !self.model.is_trained(row)));
+            kept += usize::from(row != DROPPED);
         }
         &walk[..kept]
     }
-}
 
-/// The lanes of f32 in a vector of `arch`.
-pub(super) fn lanes(arch: Arch) -> usize {
-    struct Lanes;
-    impl WithSimd for Lanes {
-        type Output = usize;
-        fn with_simd<S: Simd>(self, _: S) -> usize {
-            S::F32_LANES
+    /// The part of `tokens` that can teach a trained row anything.
+    #[inline(always)]
+    fn trim<'w>(&self, tokens: &'w [u32]) -> &'w [u32] {
+        let (window, is_trained) = (self.corpus.settings.window, |&row: &u32| self.model.is_trained(row));
+        match (tokens.iter().position(is_trained), tokens.iter().rposition(is_trained)) {
+            (Some(first), Some(last)) => &tokens[first.saturating_sub(window)..tokens.len().min(last + window + 1)],
+            _ => &[],
         }
     }
-    arch.dispatch(Lanes)
 }
 
 struct Task<'a> {
@@ -73,29 +79,36 @@ impl WithSimd for Task<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         let Self { trainer, walks, rate, mut random } = self;
-        let (model, settings) = (trainer.model, trainer.corpus.settings);
+        let random = &mut random;
+        let (model, noise, settings) = (trainer.model, trainer.noise, trainer.corpus.settings);
+        walks.iter().for_each(|&node| prefetch(trainer.tokens.as_ptr().wrapping_add(node as usize)));
         let mut stretches = Vec::new();
         for walk in walks.chunks_exact_mut(settings.length) {
-            let tokens = trainer.subsample(walk, &mut random);
+            let tokens = trainer.trim(trainer.subsample(walk, random));
             if tokens.len() > 1 {
                 stretches.extend(cut(tokens, settings.window));
             }
         }
+        // Drawn in one loop, so that their cache misses overlap.
+        let fewest = (NEGATIVES_PER_START / settings.walks).clamp(2, 24);
+        let negatives: Vec<u32> = (0..stretches.len() * (fewest + TILE - 1)).map(|_| noise.draw(random)).collect();
+        let mut work = stretches.into_iter().zip(negatives.chunks_exact(fewest + TILE - 1));
 
         // Each batch is prepared one turn early, so that its rows can be fetched during the step before it.
-        let (mut step, mut current, mut next) = (Step::new(model), Batch::new(), Batch::new());
-        for turn in 0..=stretches.len() {
-            step.ahead.rows.clear();
-            if let Some((tokens, centres)) = stretches.get(turn) {
-                next.fill(simd, tokens, centres.clone(), settings.window, &mut random);
-                let outputs = (next.distinct + 5).next_multiple_of(TILE);
-                next.rows.resize_with(outputs, || (trainer.noise)(random.next_u64()));
-                for (side, rows) in [(OUTPUT, &next.rows[..]), (INPUT, &next.rows[..next.distinct])] {
-                    step.ahead.rows.extend(rows.iter().map(|&row| model.addresses(side, row)));
-                }
+        let pace = Pace { rate, negatives: settings.negatives as f32, least_error: LEAST_ERROR };
+        let (mut step, mut current, mut next) = (Step::new(model), Batch::<S>::new(), Batch::new());
+        loop {
+            next.rows.clear();
+            if let Some(((tokens, centres), negatives)) = work.next() {
+                next.fill(simd, tokens, centres, settings.window, random);
+                next.rows.extend(&negatives[..(next.distinct + fewest).next_multiple_of(TILE) - next.distinct]);
             }
-            if turn > 0 {
-                step.apply(simd, model, &current, settings.negatives as f32, rate);
+            step.expect(model, &next);
+            if !current.rows.is_empty() {
+                step.apply(simd, model, &current, pace, random);
+            }
+            if next.rows.is_empty() {
+                break;
             }
             std::mem::swap(&mut current, &mut next);
         }

@@ -7,12 +7,25 @@ pub(crate) struct Slot {
     values: [u32; 2],
 }
 
-/// The value that 64 random bits select, unless the table is empty.
-#[inline(always)]
-pub(crate) fn draw(table: &[Slot], bits: u64) -> Option<u32> {
-    let scaled = u128::from(bits) * table.len() as u128;
-    let slot = table.get((scaled >> 64) as usize)?;
-    Some(slot.values[usize::from((scaled >> 32) as u32 >= slot.threshold)])
+/// A slot and a toss between its values: a draw that has not yet waited for memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Pick<'a> {
+    pub(crate) slot: &'a Slot,
+    toss: u32,
+}
+
+impl<'a> Pick<'a> {
+    /// What 64 random bits select, unless the table is empty.
+    #[inline(always)]
+    pub(crate) fn new(table: &'a [Slot], bits: u64) -> Option<Self> {
+        let scaled = u128::from(bits) * table.len() as u128;
+        Some(Self { slot: table.get((scaled >> 64) as usize)?, toss: (scaled >> 32) as u32 })
+    }
+
+    #[inline(always)]
+    pub(crate) fn value(self) -> u32 {
+        self.slot.values[usize::from(self.toss >= self.slot.threshold)]
+    }
 }
 
 #[derive(Default)]

@@ -6,8 +6,9 @@ mod bias;
 use rand::Rng;
 
 use crate::WeightedGraph;
+use crate::prefetch::prefetch;
 use crate::rows::Rows;
-use alias::{AliasBuilder, Slot};
+use alias::{AliasBuilder, Pick, Slot};
 pub use bias::Bias;
 
 /// Walks a graph under one [`Bias`].
@@ -34,11 +35,16 @@ impl Walker {
     /// The walks advance together so that their cache misses overlap: pass some dozens of starts at a time.
     pub fn walk(&self, starts: &[u32], length: usize, random: &mut impl Rng, walks: &mut Vec<u32>) {
         walks.clear();
-        walks.extend(starts.iter().flat_map(|&start| std::iter::repeat_n(start, length)));
+        starts.iter().for_each(|&start| walks.extend(std::iter::repeat_n(start, length)));
+        let (mut nodes, mut picks) = (starts.to_vec(), vec![None; starts.len()]);
         for step in 1..length {
-            for walk in walks.chunks_exact_mut(length) {
-                let here = walk[step - 1];
-                walk[step] = alias::draw(self.steps.row(here), random.next_u64()).unwrap_or(here);
+            for (pick, &node) in picks.iter_mut().zip(&nodes) {
+                *pick = Pick::new(self.steps.row(node), random.next_u64()).inspect(|pick| prefetch(pick.slot));
+            }
+            for ((node, pick), walk) in nodes.iter_mut().zip(&picks).zip(walks.chunks_exact_mut(length)) {
+                *node = pick.map_or(*node, Pick::value);
+                walk[step] = *node;
+                self.steps.prefetch_bounds(*node);
             }
         }
     }
