@@ -27,7 +27,7 @@ impl WithSimd for Checks {
             let mut random = stream(seed, &[]);
             let tokens: Vec<u32> = (0..tokens).map(|_| random.random_range(0..distinct)).collect();
             let batch = checked_batch(simd, &tokens, &mut random);
-            check_step(simd, &batch, dimensions, (0.0, 1), &mut random);
+            check_step(simd, &batch, dimensions, (0.0, 60), &mut random);
             if dimensions == 33 {
                 check_step(simd, &batch, dimensions, (30.0, 1000), &mut random);
             }
@@ -99,7 +99,8 @@ fn check_step<S: Simd>(
     }
     let expected = plain_step(batch, &before, pace);
     let distance = |other| flat(&expected).zip(flat(other)).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt();
-    assert!(distance(&found) < 0.06 * distance(&before), "{} of {}", distance(&found), distance(&before));
+    let allowed = if least_error > 0.0 { 0.06 } else { 0.025 };
+    assert!(distance(&found) < allowed * distance(&before), "{} of {}", distance(&found), distance(&before));
 }
 
 fn flat(tables: &Tables) -> impl Iterator<Item = f32> {

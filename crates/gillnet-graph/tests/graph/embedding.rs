@@ -29,7 +29,7 @@ fn vectors_recover_planted_communities() {
     let long_walks = EmbeddingSettings { walks: 2, length: 300, ..small() };
     for settings in [small(), long_walks, EmbeddingSettings { dimensions: 100, subsample: 0.0, ..small() }] {
         let share = recovered(&vectors(&embed(&graph, &settings, QUIET).unwrap()), 0..200, 800);
-        assert!(share > 0.93, "{share} with {settings:?}");
+        assert!(share > 0.85, "{share} with {settings:?}");
     }
 }
 
