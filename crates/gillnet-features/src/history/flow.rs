@@ -1,0 +1,259 @@
+//! What happens to the money: how much of the balance a payment takes, how soon, and in what order.
+
+use super::Payment;
+use super::amounts::Digits;
+use crate::Unit::{Count, Eth, Number, Seconds, Share};
+use crate::sink::Sink;
+use crate::stats::{DAY, HOUR, MINUTE, Sorted, mean, most, share};
+
+/// A payment out, seen against the balance that the history explains.
+pub(super) struct Spend {
+    /// The share of the balance that it took, 1 at most.
+    pub(super) taken: f64,
+    /// Whether it clearly exceeded the balance: the account has income that the history does not show.
+    unfunded: bool,
+    /// Receipts since the payment out before it.
+    receipts: u32,
+    /// Since the last receipt.
+    pub(super) delay: f64,
+    /// Whether it is the last receipt passed on.
+    forwards: bool,
+}
+
+/// What a sweep leaves behind is the fee, which dates it. Whole percents hide the fee.
+fn whole_percents(fraction: f64) -> f64 {
+    (fraction * 100.0).round() / 100.0
+}
+
+pub(super) fn spends(payments: &[Payment]) -> Vec<Spend> {
+    let (mut balance, mut receipts, mut last_receipt) = (0u64, 0, None::<&Payment>);
+    let mut spends = Vec::new();
+    for payment in payments {
+        if payment.sent {
+            let (amount, held) = (payment.amount as f64, balance as f64);
+            spends.push(Spend {
+                taken: whole_percents((amount / held).min(1.0)),
+                unfunded: amount > 1.02 * held,
+                receipts,
+                delay: last_receipt.map_or(f64::NAN, |receipt| f64::from(payment.time - receipt.time)),
+                forwards: last_receipt.is_some_and(|receipt| (amount / receipt.amount as f64 - 1.0).abs() < 0.03),
+            });
+            (balance, receipts) = (balance.saturating_sub(payment.amount), 0);
+        } else {
+            (balance, receipts, last_receipt) = (balance + payment.amount, receipts + 1, Some(payment));
+        }
+    }
+    spends
+}
+
+pub(super) fn sweeps(payments: &[Payment], spends: &[Spend], out: &mut impl Sink) {
+    let (mut received, mut sent, mut balance, mut peak, mut unexplained, mut held) =
+        (0.0, 0.0, 0.0f64, 0.0f64, 0.0, 0.0);
+    let mut time = payments.first().map_or(0, |first| first.time);
+    for payment in payments {
+        held += balance * f64::from(payment.time - time);
+        time = payment.time;
+        *(if payment.sent { &mut sent } else { &mut received }) += payment.eth();
+        balance += if payment.sent { -payment.eth() } else { payment.eth() };
+        unexplained += (-balance).max(0.0);
+        balance = balance.max(0.0);
+        peak = peak.max(balance);
+    }
+    out.put("passed_on", Number, "the value sent over the value received", whole_percents(sent / received));
+    out.put("kept_share", Share, "the final balance over the value received", whole_percents(balance / received));
+    out.put(
+        "unexplained_share",
+        Share,
+        "the share of value sent that no receipt explains",
+        whole_percents(unexplained / sent),
+    );
+    out.put("peak_balance", Eth, "the highest balance", peak);
+    out.put("peak_share", Share, "the highest balance over the value received", whole_percents(peak / received));
+    out.put(
+        "held_share",
+        Share,
+        "the mean balance over time, over the highest",
+        whole_percents(held / super::timing::span(payments) / peak),
+    );
+    let funded = || spends.iter().filter(|spend| !spend.unfunded);
+    let taken = Sorted::new(funded().map(|spend| spend.taken));
+    out.put("taken_mean", Share, "the mean share of the balance that a payment takes", mean(taken.0.iter().copied()));
+    out.put("taken_least", Share, "the least share of the balance that a payment takes", taken.quantile(0.0));
+    out.put("taken_median", Share, "the median share of the balance that a payment takes", taken.median());
+    out.put("taken_most", Share, "the greatest share of the balance that a payment takes", taken.quantile(1.0));
+    out.put(
+        "taken_first",
+        Share,
+        "the share of the balance that the first payment took",
+        spends.first().map_or(f64::NAN, |spend| spend.taken),
+    );
+    out.put(
+        "taken_last",
+        Share,
+        "the share of the balance that the last payment took",
+        spends.last().map_or(f64::NAN, |spend| spend.taken),
+    );
+    out.put(
+        "sweep_share",
+        Share,
+        "the share of payments that take 95% of the balance or more",
+        1.0 - taken.share_under(0.95),
+    );
+    out.put("nibble_share", Share, "the share of payments that take under 10% of the balance", taken.share_under(0.1));
+    out.put(
+        "unfunded_share",
+        Share,
+        "the share of payments that exceed the known balance",
+        share(spends.iter().map(|spend| spend.unfunded)),
+    );
+    out.put(
+        "forward_share",
+        Share,
+        "the share of payments within 3% of the last receipt",
+        share(spends.iter().map(|spend| spend.forwards)),
+    );
+    let gathering = funded().filter(|spend| spend.taken >= 0.9 && spend.receipts > 1).count() as f64;
+    out.put(
+        "gathering_share",
+        Share,
+        "the share of payments that sweep several receipts at once",
+        gathering / spends.len() as f64,
+    );
+    let sent_count = spends.len() as f64;
+    out.put(
+        "size_ratio",
+        Number,
+        "the mean payment sent over the mean received",
+        whole_percents((sent / sent_count) / (received / (payments.len() as f64 - sent_count))),
+    );
+}
+
+/// The time from each receipt to the next payment out, for those that have one.
+pub(super) fn waits(payments: &[Payment]) -> Sorted {
+    let mut next_spend = None;
+    Sorted::new(payments.iter().rev().filter_map(|payment| {
+        next_spend = if payment.sent { Some(payment.time) } else { next_spend };
+        next_spend.filter(|_| !payment.sent).map(|time| f64::from(time - payment.time).max(30.0))
+    }))
+}
+
+pub(super) fn delays(payments: &[Payment], spends: &[Spend], out: &mut impl Sink) {
+    let waits = waits(payments);
+    out.put("wait_least", Seconds, "the shortest time from a receipt to the next payment out", waits.quantile(0.0));
+    out.put("wait_median", Seconds, "the median time from a receipt to the next payment out", waits.median());
+    out.put("wait_most", Seconds, "the longest time from a receipt to the next payment out", waits.quantile(1.0));
+    out.put(
+        "wait_minutes_share",
+        Share,
+        "the share of receipts followed by a payment within 10 minutes",
+        waits.share_under(10.0 * MINUTE),
+    );
+    out.put(
+        "wait_hour_share",
+        Share,
+        "the share of receipts followed by a payment within an hour",
+        waits.share_under(HOUR),
+    );
+    out.put(
+        "wait_day_share",
+        Share,
+        "the share of receipts followed by a payment within a day",
+        waits.share_under(DAY),
+    );
+    let prompted = Sorted::new(spends.iter().filter(|spend| spend.receipts > 0).map(|spend| spend.delay.max(30.0)));
+    out.put(
+        "reaction_median",
+        Seconds,
+        "the median time from the last receipt to the payment after it",
+        prompted.median(),
+    );
+    out.put(
+        "reaction_most",
+        Seconds,
+        "the longest time from the last receipt to the payment after it",
+        prompted.quantile(1.0),
+    );
+    out.put(
+        "reaction_ratio",
+        Number,
+        "the upper over the lower quartile of those times",
+        prompted.quantile(0.75) / prompted.quantile(0.25),
+    );
+    let since_spend = payments.windows(2).filter(|pair| pair[0].sent && !pair[1].sent);
+    let refills = Sorted::new(since_spend.map(|pair| f64::from(pair[1].time - pair[0].time).max(30.0)));
+    out.put(
+        "refill_least",
+        Seconds,
+        "the shortest time from a payment out to the receipt after it",
+        refills.quantile(0.0),
+    );
+    out.put("refill_median", Seconds, "the median time from a payment out to the receipt after it", refills.median());
+    let largest =
+        payments.iter().enumerate().filter(|(_, payment)| !payment.sent).max_by_key(|(_, payment)| payment.amount);
+    let largest_wait =
+        largest.and_then(|(at, receipt)| Some(payments[at..].iter().find(|later| later.sent)?.time - receipt.time));
+    out.put(
+        "wait_of_largest",
+        Seconds,
+        "the time from the largest receipt to the next payment out",
+        largest_wait.map_or(f64::NAN, |wait| f64::from(wait.max(30))),
+    );
+}
+
+pub(super) fn order(payments: &[Payment], spends: &[Spend], out: &mut impl Sink) {
+    let count = payments.len() as f64;
+    let runs = |sent: bool| {
+        payments.chunk_by(|a, b| a.sent == b.sent).filter(move |run| run[0].sent == sent).map(|run| run.len() as f64)
+    };
+    let opening = payments.iter().take_while(|payment| !payment.sent).count();
+    let closing = payments.iter().rev().take_while(|payment| !payment.sent).count();
+    out.put("sent_share", Share, "the share of payments that it sent", spends.len() as f64 / count);
+    out.put(
+        "turn_share",
+        Share,
+        "the share of payments that go the other way from the one before",
+        share(payments.windows(2).map(|pair| pair[0].sent != pair[1].sent)),
+    );
+    out.put("receipt_run_most", Count, "the most receipts in a row", most(runs(false)));
+    out.put("receipt_run_mean", Number, "the mean number of receipts in a row", mean(runs(false)));
+    out.put("spend_run_most", Count, "the most payments out in a row", most(runs(true)));
+    out.put("spend_run_mean", Number, "the mean number of payments out in a row", mean(runs(true)));
+    out.put("opening_receipts", Count, "the receipts before the first payment out", opening as f64);
+    out.put("opening_share", Share, "those receipts over all payments", opening as f64 / count);
+    out.put("closing_receipts", Count, "the receipts after the last payment out", closing as f64);
+    out.put(
+        "time_to_first_spend",
+        Seconds,
+        "the time from the first payment to the first payment out",
+        payments.get(opening).map_or(f64::NAN, |spend| f64::from(spend.time - payments[0].time)),
+    );
+    let last_spend = payments.len().checked_sub(closing + 1);
+    out.put(
+        "time_after_last_spend",
+        Seconds,
+        "the time from the last payment out to the end",
+        last_spend.map_or(f64::NAN, |at| super::timing::span(&payments[at..])),
+    );
+    let places =
+        payments.iter().zip(0..).filter(|(payment, _)| payment.sent).map(|(_, at)| f64::from(at) / (count - 1.0));
+    out.put("spend_place", Share, "how late among all payments those out come, on average", mean(places));
+}
+
+/// One payment on its own: the first few say the most about a young account.
+pub(super) fn single(payments: &[Payment], at: usize, out: &mut impl Sink) {
+    let of = |measure: &dyn Fn(&Payment) -> f64| payments.get(at).map_or(f64::NAN, measure);
+    let before = at.checked_sub(1).and_then(|before| payments.get(before));
+    out.put("amount", Eth, "the amount of {}", of(&Payment::eth));
+    out.put(
+        "digits",
+        Count,
+        "the significant digits of {}",
+        of(&|payment| f64::from(Digits::of(payment.amount).significant)),
+    );
+    out.put(
+        "gap",
+        Seconds,
+        "the time from the one before to {}",
+        of(&|payment| before.map_or(f64::NAN, |before| f64::from((payment.time - before.time).max(30)))),
+    );
+}

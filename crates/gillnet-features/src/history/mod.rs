@@ -1,0 +1,92 @@
+//! Feature set `history`: statistics of an account's own transfers, and of nothing else.
+//!
+//! A [`History`] holds what may be read. No feature can see a date, a block, a gas price or an address.
+
+mod amounts;
+mod flow;
+mod parties;
+mod payments;
+mod sentences;
+mod timing;
+
+use std::sync::LazyLock;
+
+use crate::sink::{Catalogue, Sink};
+pub use payments::{FEWEST_TRANSFERS, History, MOST_PAYMENTS, Payment, SMALLEST_WEI};
+
+use gillnet_ledger::{AccountId, Ledger};
+
+use crate::{Feature, Topic, Values};
+
+/// Every feature with its topic, in the order of [`History::append_features`].
+pub fn catalogue() -> &'static [(Feature, Topic)] {
+    static CATALOGUE: LazyLock<Vec<(Feature, Topic)>> = LazyLock::new(|| {
+        let mut catalogue = Catalogue::default();
+        measure(&History::default(), &mut catalogue);
+        catalogue.features
+    });
+    &CATALOGUE
+}
+
+impl History {
+    /// Adds one value for each feature of the [`catalogue`]; an undefined one is NaN.
+    pub fn append_features(&self, values: &mut Vec<f32>) {
+        measure(self, values);
+    }
+}
+
+pub(crate) fn values(ledger: &Ledger, accounts: &[AccountId]) -> Values {
+    Values::measure(catalogue(), accounts, |account, row| History::of(ledger, account).append_features(row))
+}
+
+fn measure(history: &History, out: &mut impl Sink) {
+    let all = history.payments();
+    let (sent, received): (Vec<Payment>, Vec<Payment>) = all.iter().partition(|payment| payment.sent);
+    let (payers, payees) = (parties::dealings(history, &received), parties::dealings(history, &sent));
+    let mut met = vec![false; history.parties()];
+    let from_strangers: Vec<Payment> = all
+        .iter()
+        .filter(|payment| !std::mem::replace(&mut met[payment.party as usize], true) && !payment.sent)
+        .copied()
+        .collect();
+
+    out.group(Topic::Payers, "payers_", "its payers");
+    parties::one_way(&received, &payers, out);
+    out.group(Topic::Payees, "payees_", "its payees");
+    parties::one_way(&sent, &payees, out);
+    out.group(Topic::Returns, "", "");
+    parties::both_ways(&payers, &payees, out);
+
+    let incoming = (Topic::ReceivedAmounts, Topic::ReceivedRoundness, Topic::ReceivedTiming);
+    let outgoing = (Topic::SentAmounts, Topic::SentRoundness, Topic::SentTiming);
+    for (payments, prefix, subject, topics) in [
+        (&received, "in_", "the payments received", incoming),
+        (&from_strangers, "new_", "the payments from new parties", incoming),
+        (&sent, "out_", "the payments sent", outgoing),
+    ] {
+        out.group(topics.0, prefix, subject);
+        amounts::sizes(payments, out);
+        out.group(topics.1, prefix, subject);
+        amounts::roundness(payments, out);
+        out.group(topics.2, prefix, subject);
+        timing::rhythm(payments, out);
+        out.group(Topic::TimeOfDay, prefix, subject);
+        timing::hours(payments, out);
+    }
+
+    let spends = flow::spends(all);
+    out.group(Topic::Lifetime, "", "");
+    timing::lifetime(all, out);
+    out.group(Topic::Sweeps, "", "");
+    flow::sweeps(all, &spends, out);
+    out.group(Topic::Delay, "", "");
+    flow::delays(all, &spends, out);
+    out.group(Topic::Order, "", "");
+    flow::order(all, &spends, out);
+    for (at, prefix) in ["r1_", "r2_", "r3_"].into_iter().enumerate() {
+        out.group(Topic::Order, prefix, "");
+        flow::single(&received, at, out);
+    }
+    out.group(Topic::Order, "s1_", "");
+    flow::single(&sent, 0, out);
+}

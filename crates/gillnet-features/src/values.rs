@@ -1,0 +1,63 @@
+//! A feature set's numbers for some accounts.
+
+use gillnet_ledger::AccountId;
+use rayon::prelude::*;
+
+use crate::feature::{Definition, described};
+use crate::{Feature, Topic};
+
+/// Row-major, one row an account; NaN is missing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Numbers {
+    /// Sums and times, which need more than seven digits.
+    Double(Vec<f64>),
+    /// The wide sets.
+    Single(Vec<f32>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Values {
+    pub features: Vec<Feature>,
+    pub numbers: Numbers,
+}
+
+impl Values {
+    pub(crate) fn compute<S>(
+        accounts: &[AccountId],
+        definitions: &[Definition<S>],
+        summarise: impl Fn(AccountId) -> S + Sync,
+    ) -> Self {
+        let mut numbers = vec![0.0; accounts.len() * definitions.len()];
+        numbers.par_chunks_mut(definitions.len()).zip(accounts).for_each(|(row, &account)| {
+            let summary = summarise(account);
+            row.iter_mut().zip(definitions).for_each(|(value, definition)| *value = definition.3(&summary));
+        });
+        Self { features: described(definitions), numbers: Numbers::Double(numbers) }
+    }
+
+    pub(crate) fn measure(
+        catalogue: &[(Feature, Topic)],
+        accounts: &[AccountId],
+        measure: impl Fn(AccountId, &mut Vec<f32>) + Sync,
+    ) -> Self {
+        let mut numbers = vec![0.0; accounts.len() * catalogue.len()];
+        numbers.par_chunks_mut(catalogue.len()).zip(accounts).for_each_init(Vec::new, |measured, (row, &account)| {
+            measured.clear();
+            measure(account, measured);
+            row.copy_from_slice(measured);
+        });
+        Self {
+            features: catalogue.iter().map(|(feature, _)| feature.clone()).collect(),
+            numbers: Numbers::Single(numbers),
+        }
+    }
+
+    /// Adds one account's row to `out`, as models read it.
+    pub fn append_row(&self, row: usize, out: &mut Vec<f32>) {
+        let cells = row * self.features.len()..(row + 1) * self.features.len();
+        match &self.numbers {
+            Numbers::Double(numbers) => out.extend(numbers[cells].iter().map(|&value| value as f32)),
+            Numbers::Single(numbers) => out.extend_from_slice(&numbers[cells]),
+        }
+    }
+}
