@@ -1,0 +1,37 @@
+//! What can go wrong, with what to do about it.
+
+use gillnet_features::FeatureSet;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "none of the {0} labelled addresses has a successful ETH transfer in the input\n  hint: check that the labels belong to these transactions"
+    )]
+    NoLabelMatches(usize),
+    #[error(
+        "{what} has {phishing} phishing and {benign} benign accounts, and needs at least {needed} of each\n  hint: {hint}"
+    )]
+    TooFewExamples { what: String, phishing: usize, benign: usize, needed: usize, hint: &'static str },
+    #[error("{reader} cannot read the feature set {set}\n  hint: leave it out of --set")]
+    WrongSet { reader: String, set: FeatureSet },
+    #[error("this is not a Gillnet model\n  hint: `gillnet train` makes one")]
+    NotAModel,
+    #[error("the model has format version {0}, which is newer than this program\n  hint: upgrade Gillnet")]
+    NewerModel(u32),
+    #[error("the model is truncated or damaged: {0}\n  hint: copy it again, or train it again")]
+    DamagedModel(String),
+    #[error(transparent)]
+    Learn(#[from] gillnet_learn::Error),
+    #[error(transparent)]
+    Embedding(#[from] gillnet_graph::EmbeddingError),
+    #[error(transparent)]
+    Network(#[from] gillnet_nets::Error),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+impl Error {
+    pub(crate) fn damaged(cause: impl ToString) -> Self {
+        Self::DamagedModel(cause.to_string())
+    }
+}

@@ -1,0 +1,78 @@
+//! Method `history`: symmetric trees on an account's own transfers.
+
+use gillnet_features::Workspace;
+use gillnet_features::history::{History, catalogue};
+use gillnet_learn::{Matrix, SymmetricTrees, sigmoid};
+use gillnet_ledger::AccountId;
+use rayon::prelude::*;
+
+use super::inputs::{check_width, names};
+use super::{Abstention, Outcome, Question, Scorer, leading};
+use crate::history::{Life, Recipe, TrainingSet};
+use crate::model::Parts;
+use crate::{Error, Example};
+
+pub(crate) struct HistoryScorer(pub(crate) SymmetricTrees);
+
+fn features<'a>(histories: impl IntoIterator<Item = &'a History>) -> Matrix {
+    let mut values = Vec::new();
+    histories.into_iter().for_each(|history| history.append_features(&mut values));
+    Matrix::new(values, catalogue().len())
+}
+
+impl HistoryScorer {
+    pub(super) fn fit(workspace: &Workspace, examples: &[Example], seed: u64) -> Result<Self, Error> {
+        let lives = Life::gather(workspace.ledger, examples, 0, seed, workspace.monitor);
+        let set = workspace.monitor.stage("history", |_| TrainingSet::new(&lives, &Recipe::USER, seed));
+        workspace.monitor.stage("boosting", |_| set.fit(|_| true))
+    }
+
+    pub(super) fn load(parts: &Parts) -> Result<Self, Error> {
+        let trees: SymmetricTrees = parts.json("trees")?;
+        trees.check().map_err(Error::damaged)?;
+        check_width(trees.width(), catalogue().len())?;
+        Ok(Self(trees))
+    }
+
+    /// Scores whichever history `view` makes of each item.
+    pub(crate) fn score_views<T: Sync>(&self, items: &[T], view: impl Fn(&T) -> History + Sync) -> Vec<Outcome> {
+        let batch = |items: &[T]| {
+            let histories: Vec<Option<History>> =
+                items.iter().map(|item| Some(view(item)).filter(History::earns_a_score)).collect();
+            let mut margins = self.0.margins(&features(histories.iter().flatten())).into_iter();
+            let outcome = |history: &Option<_>| {
+                history.as_ref().and_then(|_| margins.next()).map(sigmoid).ok_or(Abstention::TooLittleHistory)
+            };
+            histories.iter().map(outcome).collect::<Vec<_>>()
+        };
+        items.par_chunks(1_024).flat_map_iter(batch).collect()
+    }
+}
+
+impl Scorer for HistoryScorer {
+    fn score(&self, workspace: &Workspace, accounts: &[AccountId]) -> Result<Vec<Outcome>, Error> {
+        let ledger = workspace.ledger;
+        Ok(workspace.monitor.stage("scoring", |_| self.score_views(accounts, |&account| History::of(ledger, account))))
+    }
+
+    fn explain(&self, workspace: &Workspace, questions: &[Question]) -> Result<Vec<Vec<String>>, Error> {
+        let ledger = workspace.ledger;
+        let batch = |questions: &[Question]| {
+            let histories: Vec<History> = questions.iter().map(|&(account, _)| History::of(ledger, account)).collect();
+            let contributions = self.0.explain(&features(&histories));
+            let reasons = |((history, row), &(_, raised)): ((&History, &[f32]), &Question)| {
+                let by_topic = catalogue().iter().map(|feature| feature.1).zip(row.iter().copied());
+                leading(by_topic, raised).into_iter().filter_map(|topic| history.describe(topic)).collect()
+            };
+            histories.iter().zip(contributions.rows()).zip(questions).map(reasons).collect::<Vec<Vec<String>>>()
+        };
+        let size = questions.len().div_ceil(rayon::current_num_threads()).clamp(64, 2_048);
+        Ok(questions.par_chunks(size).flat_map_iter(batch).collect())
+    }
+
+    fn save(&self, parts: &mut Parts) -> Result<(), Error> {
+        parts.put_json("columns", &names(catalogue().iter().map(|feature| &feature.0)));
+        parts.put_json("trees", &self.0);
+        Ok(())
+    }
+}

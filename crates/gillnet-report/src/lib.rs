@@ -1,0 +1,9 @@
+//! Results for people and for other programs: [`text`] for a terminal, [`html`] for a self-contained page,
+//! [`tables`] for CSV and Parquet, and [`blocklist`] for wallets and GraphSense.
+
+pub mod blocklist;
+pub mod html;
+mod sheets;
+pub mod tables;
+pub mod text;
+mod wording;

@@ -1,0 +1,94 @@
+use std::path::PathBuf;
+
+use gillnet_detect::evaluate::{Protocol, evaluate};
+use gillnet_detect::{Method, labelled_examples};
+use gillnet_features::Workspace;
+use gillnet_report::{html, tables, text};
+
+use crate::flags::{Inputs, LabelFlags, MethodFlags, PlanFlags, ReadFlags, distinct, named, read_labels};
+use crate::output::{Format, OutputFlags};
+use crate::{Context, Error};
+
+pub(super) const RESULT_FORMATS: &[Format] =
+    &[Format::Table, Format::Json, Format::Html, Format::Csv, Format::Jsonl, Format::Parquet];
+
+/// Measure methods on the same splits, and audit the data for shortcuts
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  gillnet evaluate transactions.csv --labels labels.csv --method rntn,context --protocol balanced"
+)]
+pub(crate) struct Evaluate {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// The methods
+    #[arg(long, default_value = "history", value_delimiter = ',', value_parser = named::<Method>())]
+    method: Vec<Method>,
+    /// Train on all of INPUT and test on this input, without the accounts labelled in both
+    #[arg(long, value_name = "INPUT", num_args = 1.., conflicts_with = "protocol")]
+    test_on: Vec<PathBuf>,
+    /// The labels of --test-on [default: labels.csv in or beside it, else the training labels]
+    #[arg(long, value_name = "FILE", requires = "test_on")]
+    test_labels: Vec<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    labels: LabelFlags,
+    #[command(flatten)]
+    plan: PlanFlags,
+    #[command(flatten)]
+    tuning: MethodFlags,
+    #[command(flatten)]
+    reading: ReadFlags,
+}
+
+impl Evaluate {
+    pub(super) fn run(&self, context: &Context) -> Result<(), Error> {
+        let output = self.output.resolve(
+            RESULT_FORMATS,
+            &self.inputs.and(self.labels.paths().chain(&self.test_on).chain(&self.test_labels)),
+        )?;
+        let (methods, settings, plan) =
+            (distinct(&self.method), self.tuning.settings(context), self.plan.plan(Protocol::Temporal));
+        settings.check(&methods)?;
+        let (labels, ledger) = (self.labels.read(context)?, self.inputs.read(&self.reading, context)?);
+        let select = |workspace: &Workspace, labels| {
+            plan.select(workspace, labelled_examples(workspace, labels, self.tuning.unlabelled)?, context.seed)
+        };
+        let workspace = Workspace::new(&ledger, &context.monitor);
+        let examples = select(&workspace, &labels)?;
+
+        let evaluation = if self.test_on.is_empty() {
+            evaluate(&methods, &workspace, &examples, None, &plan, &settings)?
+        } else {
+            let files = self.test_label_files(context);
+            let other_labels = if files.is_empty() { labels.clone() } else { read_labels(&files, &[], &[], context)? };
+            let other = self.reading.read(&self.test_on, context)?;
+            let other = Workspace::new(&other, &context.monitor);
+            evaluate(
+                &methods,
+                &workspace,
+                &examples,
+                Some((&other, &select(&other, &other_labels)?)),
+                &plan,
+                &settings,
+            )?
+        };
+        match output.format {
+            Format::Table => output.write(|out| text::evaluation(&evaluation, out)),
+            Format::Json => output.write_json(&evaluation),
+            Format::Html => output.write_text(&html::evaluation(&evaluation)),
+            _ => output.write_table(&tables::evaluation(&evaluation)),
+        }
+    }
+
+    fn test_label_files(&self, context: &Context) -> Vec<PathBuf> {
+        if !self.test_labels.is_empty() {
+            return self.test_labels.clone();
+        }
+        let beside =
+            |path: &PathBuf| if path.is_dir() { path.join("labels.csv") } else { path.with_file_name("labels.csv") };
+        let found: Vec<PathBuf> = self.test_on.iter().map(beside).filter(|path| path.is_file()).collect();
+        found.iter().for_each(|path| context.monitor.note(format!("the test labels are from {}", path.display())));
+        found
+    }
+}

@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use gillnet_sim::{Chain, Settings};
+
+use crate::output::write_file;
+use crate::{Context, Error};
+
+/// Write a simulated chain with its labels, for trials and benchmarks
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gillnet simulate --accounts 100000 --transfers 1000000 -o chain")]
+pub(crate) struct Simulate {
+    /// The most accounts
+    #[arg(long, value_name = "N")]
+    accounts: u64,
+    /// The number of transfers
+    #[arg(long, value_name = "M")]
+    transfers: u64,
+    /// The folder for transactions.csv and labels.csv
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+}
+
+impl Simulate {
+    pub(super) fn run(&self, context: &Context) -> Result<(), Error> {
+        let mut chain =
+            Chain::new(Settings { accounts: self.accounts, transfers: self.transfers, seed: context.seed })?;
+        std::fs::create_dir_all(&self.output).map_err(|cause| Error::at(&self.output, cause))?;
+        context.monitor.stage("simulating", |progress| {
+            write_file(&self.output.join("transactions.csv"), |out| chain.write_transactions(out, progress))
+        })?;
+        write_file(&self.output.join("labels.csv"), |out| chain.write_labels(out))
+    }
+}

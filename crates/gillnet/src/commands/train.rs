@@ -1,0 +1,47 @@
+use std::path::PathBuf;
+
+use gillnet_detect::{Method, Model, training_examples};
+use gillnet_features::Workspace;
+
+use crate::flags::{Inputs, LabelFlags, MethodFlags, ReadFlags, named};
+use crate::output::{check_destination, write_file};
+use crate::{Context, Error};
+
+/// Train a model on your own labels, with risk tiers from its out-of-fold scores
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gillnet train transactions.parquet --labels labels.csv -o ours.model")]
+pub(crate) struct Train {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// The method
+    #[arg(long, default_value = "history", value_parser = named::<Method>())]
+    method: Method,
+    /// The model file to write
+    #[arg(long, short, value_name = "MODEL")]
+    output: PathBuf,
+    #[command(flatten)]
+    labels: LabelFlags,
+    #[command(flatten)]
+    tuning: MethodFlags,
+    #[command(flatten)]
+    reading: ReadFlags,
+}
+
+impl Train {
+    pub(super) fn run(&self, context: &Context) -> Result<(), Error> {
+        check_destination(&self.output, &self.inputs.and(self.labels.paths()))?;
+        let settings = self.tuning.settings(context);
+        settings.check(&[self.method])?;
+        let (labels, ledger) = (self.labels.read(context)?, self.inputs.read(&self.reading, context)?);
+        let workspace = Workspace::new(&ledger, &context.monitor);
+        let examples = training_examples(&workspace, &labels, self.tuning.unlabelled, context.seed)?;
+        save(&Model::train(self.method, &workspace, &examples, &settings)?, &self.output, context)
+    }
+}
+
+pub(super) fn save(model: &Model, path: &std::path::Path, context: &Context) -> Result<(), Error> {
+    write_file(path, |out| model.write(out))?;
+    context.monitor.note(format!("wrote model {} to {}", model.card.version, path.display()));
+    gillnet_report::text::tiers(&model.card.tiers).into_iter().for_each(|line| context.monitor.note(line));
+    Ok(())
+}

@@ -1,0 +1,24 @@
+//! Flags that several commands share, and what they resolve to.
+
+mod input;
+mod method;
+
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub(crate) use input::{Inputs, LabelFlags, ReadFlags, read_labels};
+pub(crate) use method::{EmbeddingFlags, MethodFlags, PlanFlags};
+use strum::VariantNames;
+
+/// Parses a library's enum, and lets `--help` and errors list its names.
+pub(crate) fn named<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
+}
+
+/// In the order given, each once.
+pub(crate) fn distinct<T: Copy + PartialEq>(items: &[T]) -> Vec<T> {
+    items.iter().enumerate().filter(|&(at, item)| !items[..at].contains(item)).map(|(_, item)| *item).collect()
+}

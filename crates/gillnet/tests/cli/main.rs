@@ -1,0 +1,10 @@
+//! Runs the real binary in scratch folders.
+
+mod bad_input;
+mod evaluation;
+mod invariance;
+mod judgement;
+mod models;
+mod outputs;
+mod real_data;
+mod support;
