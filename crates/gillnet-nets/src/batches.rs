@@ -47,7 +47,7 @@ impl Classes {
 
 /// How many examples make a shard whose activations stay in cache.
 pub(crate) fn shard_size(design: Design) -> usize {
-    if design.architecture.is_transformer() { 32 } else { 128 }
+    if design.architecture.is_transformer() { 16 } else { 128 }
 }
 
 /// Whether all that these nodes depend on can be trained on at once in `memory` bytes.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::graph::PAIR_FEATURES;
-use crate::{Graph, Random};
+use crate::{Graph, Link, Random};
 
 /// The most members of an ego graph, its centre included.
 pub(crate) const MEMBERS: usize = 32;
@@ -84,12 +84,19 @@ impl Induced {
     fn new(graph: &Graph, members: &[u32]) -> Self {
         let mut induced = Self { adjacent: [0; MEMBERS], features: [[[0.0; 3]; MEMBERS]; MEMBERS] };
         for (from, &node) in members.iter().enumerate() {
-            for (to, &other) in members.iter().enumerate() {
-                if let Some(link) = graph.link(node, other) {
-                    induced.adjacent[from] |= 1 << to;
-                    induced.adjacent[to] |= 1 << from;
-                    induced.features[from][to] = link.features;
-                }
+            let mut join = |to: usize, link: &Link| {
+                induced.adjacent[from] |= 1 << to;
+                induced.adjacent[to] |= 1 << from;
+                induced.features[from][to] = link.features;
+            };
+            // Whichever list is shorter is looked up in the other.
+            let links = graph.links_from(node);
+            if links.len() < members.len() {
+                let found = links.iter().filter_map(|link| Some((members.iter().position(|&to| to == link.to)?, link)));
+                found.for_each(|(to, link)| join(to, link));
+            } else {
+                let found = members.iter().enumerate().filter_map(|(at, &to)| Some((at, graph.link(node, to)?)));
+                found.for_each(|(to, link)| join(to, link));
             }
         }
         induced

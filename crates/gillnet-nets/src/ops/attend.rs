@@ -1,14 +1,13 @@
 //! Graph attention in one pass: score each edge, take the softmax over each target's edges, and sum the messages.
 //! An edge keeps one number a head, its *share*, and never a copy of its message.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::lanes::{add_scaled, dot, exp, vectorised};
+use super::attend_loops::Layer;
 use super::matrix::{sum_tasks, tasks};
-use super::scoring::{Ends, Scorer};
+use super::scoring::Scorer;
 use super::{Activation, Kernel, Matrix, Operands, Output, Scoring, Slopes, View, Wanted, pieces};
 use crate::block::Block;
 
@@ -21,15 +20,6 @@ pub(crate) struct Attend {
     /// The length of a message, all heads together.
     pub width: usize,
     pub activation: Activation,
-}
-
-/// The operands, as the loops read them.
-#[derive(Clone, Copy)]
-struct Layer<'a> {
-    block: &'a Block,
-    scorer: Scorer<'a>,
-    rows: View<'a>,
-    links: View<'a>,
 }
 
 impl Attend {
@@ -52,9 +42,9 @@ impl Kernel for Attend {
         let mut output = operands.pool.matrix(self.block.targets(), bias.len());
         let mut shares = operands.pool.matrix(self.block.edges.len(), self.heads);
         output.tasks().zip(self.by_task(shares.values(), self.heads)).for_each(|((task, values), shares)| {
-            vectorised(
+            layer.specialised(
                 #[inline(always)]
-                || {
+                |layer| {
                     layer.shares(task.clone(), shares);
                     layer.sum_messages(task.clone(), shares, values);
                     self.activation.apply(values, task.start, bias.len(), bias);
@@ -84,9 +74,9 @@ impl Kernel for Attend {
         let of_edges = (self.by_task(scores.values(), self.heads), self.by_task(links.values(), link_width));
         let parts = rows.tasks().zip(of_edges).map(|((task, rows), (scores, links))| {
             let targets = task.start..task.end.min(self.block.targets());
-            vectorised(
+            layer.specialised(
                 #[inline(always)]
-                || layer.back_to_targets(targets, shares, slope, [rows, scores, links]),
+                |layer| layer.back_to_targets(targets, shares, slope, [rows, scores, links]),
             )
         });
         let attention = sum_tasks(layer.scorer.attention.len(), parts);
@@ -96,142 +86,12 @@ impl Kernel for Attend {
             if task.start >= self.block.targets() {
                 rows.fill(0.0);
             }
-            vectorised(
+            layer.specialised(
                 #[inline(always)]
-                || layer.back_to_sources(task, shares, scores, slope, rows),
+                |layer| layer.back_to_sources(task, shares, scores, slope, rows),
             );
         });
         let weights = [bias, attention].concat();
         Slopes { rows: wanted.rows.then_some(rows), weights, links: wanted.links.then_some(links) }
-    }
-}
-
-impl<'a> Layer<'a> {
-    #[inline(always)]
-    fn ends(&self, source: usize, target: usize, place: usize) -> Ends<'a> {
-        Ends { source: self.rows.row(source), target: self.rows.row(target), link: self.links.row(place) }
-    }
-
-    /// Where one head's message is in a row, and where its link features are in an output row.
-    #[inline(always)]
-    fn columns(&self, head: usize) -> (Range<usize>, Range<usize>) {
-        let Scorer { heads, channels, .. } = self.scorer;
-        let link = heads * channels + head * self.links.width;
-        (head * channels..(head + 1) * channels, link..link + self.links.width)
-    }
-
-    #[inline(always)]
-    fn shares(&self, targets: Range<usize>, shares: &mut [f32]) {
-        let (heads, first) = (self.scorer.heads, self.block.span(targets.clone()).start);
-        for target in targets.clone() {
-            let span = self.block.span(target..target + 1);
-            let scores = &mut shares[(span.start - first) * heads..(span.end - first) * heads];
-            for (place, scores) in span.clone().zip(scores.chunks_exact_mut(heads)) {
-                let ends = self.ends(self.block.edges[place].end as usize, target, place);
-                for (head, score) in scores.iter_mut().enumerate() {
-                    *score = self.scorer.score(head, ends);
-                }
-            }
-            for head in 0..heads {
-                let highest = (0..span.len()).fold(f32::MIN, |most, edge| most.max(scores[edge * heads + head]));
-                (0..span.len()).for_each(|edge| scores[edge * heads + head] -= highest);
-            }
-        }
-        for share in shares.iter_mut() {
-            *share = exp(*share);
-        }
-        for target in targets {
-            let (span, edges) = (self.block.span(target..target + 1), self.block.edges_into(target));
-            let shares = &mut shares[(span.start - first) * heads..(span.end - first) * heads];
-            for head in 0..heads {
-                let total: f32 =
-                    edges.iter().enumerate().map(|(at, edge)| shares[at * heads + head] * edge.weight).sum();
-                let scale = total.recip();
-                edges.iter().enumerate().for_each(|(at, edge)| shares[at * heads + head] *= edge.weight * scale);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn sum_messages(&self, targets: Range<usize>, shares: &[f32], output: &mut [f32]) {
-        output.fill(0.0);
-        let mut shares = shares.chunks_exact(self.scorer.heads);
-        for (target, sums) in targets.clone().zip(output.chunks_exact_mut(output.len() / targets.len())) {
-            for (place, shares) in self.block.span(target..target + 1).zip(&mut shares) {
-                let ends = self.ends(self.block.edges[place].end as usize, target, place);
-                for (head, &share) in shares.iter().enumerate() {
-                    let (message, link) = self.columns(head);
-                    add_scaled(&mut sums[message.clone()], share, &ends.source[message]);
-                    if !ends.link.is_empty() {
-                        add_scaled(&mut sums[link], share, ends.link);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Writes the slopes of these targets' rows as targets, of their edges' scores, and of their links unless those are
-    /// empty. Returns their part of the attention vectors' slope.
-    #[inline(always)]
-    fn back_to_targets(
-        &self,
-        targets: Range<usize>,
-        shares: View,
-        slope: View,
-        [rows, scores, links]: [&mut [f32]; 3],
-    ) -> Vec<f32> {
-        rows.fill(0.0);
-        links.fill(0.0);
-        let (heads, first) = (self.scorer.heads, self.block.span(targets.clone()).start);
-        let link_width = if links.is_empty() { 0 } else { self.links.width };
-        let (mut attention, mut means) = (vec![0.0; self.scorer.attention.len()], vec![0.0; heads]);
-        for (target, row) in targets.zip(rows.chunks_exact_mut(self.rows.width)) {
-            let (span, slope) = (self.block.span(target..target + 1), slope.row(target));
-            means.fill(0.0);
-            for place in span.clone() {
-                let ends = self.ends(self.block.edges[place].end as usize, target, place);
-                for (head, (score, share)) in
-                    scores[(place - first) * heads..].iter_mut().zip(shares.row(place)).enumerate()
-                {
-                    let (message, link) = self.columns(head);
-                    *score = dot(&slope[message.clone()], &ends.source[message]);
-                    if !ends.link.is_empty() {
-                        *score += dot(&slope[link], ends.link);
-                    }
-                    means[head] += share * *score;
-                }
-            }
-            for place in span {
-                let ends = self.ends(self.block.edges[place].end as usize, target, place);
-                let link = &mut links[(place - first) * link_width..][..link_width];
-                for (head, (score, &share)) in
-                    scores[(place - first) * heads..].iter_mut().zip(shares.row(place)).enumerate()
-                {
-                    if !link.is_empty() {
-                        add_scaled(link, share, &slope[self.columns(head).1]);
-                    }
-                    let through_softmax = share * (*score - means[head]);
-                    *score = self.scorer.back_to_target(head, ends, through_softmax, [row, &mut attention, link]);
-                }
-            }
-        }
-        attention
-    }
-
-    /// Adds the slopes of these rows as sources.
-    #[inline(always)]
-    fn back_to_sources(&self, sources: Range<usize>, shares: View, scores: View, slope: View, rows: &mut [f32]) {
-        let by_source = self.block.by_source();
-        for (source, row) in sources.zip(rows.chunks_exact_mut(self.rows.width)) {
-            for at in by_source.span(source) {
-                let (target, place) = (by_source.edges[at].end as usize, by_source.places[at] as usize);
-                let (ends, slope) = (self.ends(source, target, place), slope.row(target));
-                for (head, (&share, &score)) in shares.row(place).iter().zip(scores.row(place)).enumerate() {
-                    let (message, _) = self.columns(head);
-                    add_scaled(&mut row[message.clone()], share, &slope[message]);
-                    self.scorer.back_to_source(head, ends, score, row);
-                }
-            }
-        }
     }
 }

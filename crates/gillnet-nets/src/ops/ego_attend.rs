@@ -1,7 +1,6 @@
 //! Scaled dot-product attention among the members of each ego graph, biased by the links on the path between them.
 //! It runs on one thread: a batch of ego graphs is small, and threads take whole batches.
 
-use std::array::from_fn;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -69,7 +68,7 @@ impl EgoAttend {
             add_scaled(&mut scores, weight, features);
         }
         let present = |at: usize| outlook.distance[at] < DISTANCES as f32;
-        let mut highest: Lanes = from_fn(|at| if present(at) { scores[at] } else { f32::MIN });
+        let mut highest: Lanes = lanes(|at| if present(at) { scores[at] } else { f32::MIN });
         for half in [16, 8, 4, 2, 1] {
             for at in 0..half {
                 highest[at] = if highest[at] > highest[at + half] { highest[at] } else { highest[at + half] };
@@ -80,7 +79,7 @@ impl EgoAttend {
             *score = if present(at) { power } else { 0.0 };
         }
         let totals = self.totals(outlook, &scores);
-        from_fn(|at| if present(at) { scores[at] / totals[at] } else { 0.0 })
+        lanes(|at| if present(at) { scores[at] / totals[at] } else { 0.0 })
     }
 
     /// At each place, the sum of the values that share its softmax.
@@ -179,9 +178,19 @@ impl Kernel for EgoAttend {
     }
 }
 
+/// Unlike `array::from_fn`, this is always inlined, and so vectorised.
+#[inline(always)]
+fn lanes(value: impl Fn(usize) -> f32) -> Lanes {
+    let mut lanes = [0.0; MEMBERS];
+    for (at, lane) in lanes.iter_mut().enumerate() {
+        *lane = value(at);
+    }
+    lanes
+}
+
 #[inline(always)]
 fn times(left: &Lanes, right: &Lanes) -> Lanes {
-    from_fn(|at| left[at] * right[at])
+    lanes(|at| left[at] * right[at])
 }
 
 /// At each place, the value for its distance.

@@ -43,8 +43,8 @@ pub(super) fn sum<const N: usize>(from: [&[f32]; N], term: impl Fn([f32; N]) -> 
             *sum += term(from_fn(|slice| from[slice].0[at][lane]));
         }
     }
-    let halves: [f32; 4] = from_fn(|lane| sums[lane] + sums[lane + 4]);
-    let mut total = (halves[0] + halves[2]) + (halves[1] + halves[3]);
+    // Summed in pairs, the lanes above would be compiled as pairs too.
+    let mut total: f32 = sums.iter().sum();
     for at in 0..from[0].1.len() {
         total += term(from_fn(|slice| from[slice].1[at]));
     }

@@ -109,6 +109,7 @@ impl<'a> View<'a> {
         Self { values: &self.values[rows.start * self.strides[0]..], rows: rows.len(), ..self }
     }
 
+    #[inline(always)]
     pub(super) fn columns(self, start: usize, width: usize) -> Self {
         Self { values: &self.values[start * self.strides[1]..], width, ..self }
     }

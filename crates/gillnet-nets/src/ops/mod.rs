@@ -6,6 +6,7 @@
 
 mod activation;
 mod attend;
+mod attend_loops;
 mod ego_attend;
 mod fuse;
 mod lanes;

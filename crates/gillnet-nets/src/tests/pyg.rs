@@ -1,4 +1,4 @@
-//! Outputs, loss and gradients against PyTorch Geometric's, as recorded by `tests/fixtures/pyg.py`.
+//! Outputs, loss and gradients against PyTorch's and PyTorch Geometric's, as recorded by `tests/fixtures/pyg.py`.
 
 use serde::Deserialize;
 
@@ -17,7 +17,7 @@ struct Fixture {
     width: usize,
     hidden: usize,
     heads: usize,
-    links: Vec<(u32, u32)>,
+    links: Vec<((u32, u32), [f32; 3])>,
     inputs: Vec<f32>,
     examples: Vec<(u32, bool)>,
     cases: Vec<Case>,
@@ -36,17 +36,17 @@ struct Case {
 }
 
 #[test]
-fn networks_match_pytorch_geometric() {
+fn networks_match_pytorch() {
     let Fixture { width, hidden, heads, links, inputs, examples, cases } =
         serde_json::from_str(include_str!("../../tests/fixtures/pyg.json")).unwrap();
     let all: Vec<u32> = (0..(inputs.len() / width) as u32).collect();
     let inputs = Inputs::new(&inputs, width).unwrap();
     let examples = Classes::new(&examples).unwrap().all();
-    assert_eq!(cases.len(), 8);
+    assert_eq!(cases.len(), 2 * Architecture::ALL.len());
     for case in cases {
         let orientation = if case.directed { Orientation::Directed } else { Orientation::Undirected };
         let name = format!("{:?} {orientation:?}", case.architecture);
-        let links = links.iter().map(|&(from, to)| Link { from, to, features: [0.0; 3] });
+        let links = links.iter().map(|&((from, to), features)| Link { from, to, features });
         let graph = Graph::new(all.len(), links.collect(), orientation).unwrap();
         let design = Design { architecture: case.architecture, width, hidden, heads };
         let mut weights = Weights::load(parameters(design), case.weights).unwrap();
