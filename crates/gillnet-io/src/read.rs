@@ -55,7 +55,7 @@ fn load<T>(
 ) -> Result<T> {
     let inputs = inputs::list(paths)?;
     let size = |input: &inputs::Input| input.path.metadata().map_or(0, |about| about.len());
-    let sized = inputs.par_iter().filter(|input| options.progress.is_some() && input.may_hold_data());
+    let sized = inputs.par_iter().filter(|input| input.may_hold_data());
     let context = Context::new(options, sized.map(size).sum());
     let opened = map_in_order(inputs.iter().map(Ok), |input| read_file(input, &context))?;
 
@@ -94,7 +94,7 @@ fn load<T>(
             return Err(Error::new(format!("no file has the column {} that --column names", quoted(&choice.name))));
         }
     }
-    let assembled = assemble(&mut files, context.interner, options)?;
+    let assembled = assemble(&mut files, context.store, options)?;
     conclude(&files, assembled, &passed_over)
 }
 

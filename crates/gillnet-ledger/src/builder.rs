@@ -22,10 +22,12 @@ impl Batch {
         Self { columns: Columns { kind, wei, time, failed, creation, ..Columns::default() }, ends: room(2 * rows) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, transfer: &Transfer) {
         self.columns.push(transfer);
-        self.ends.extend([transfer.from, transfer.to]);
+        // Unlike `push`, this makes no copy on the way.
+        self.ends.extend_from_slice(std::slice::from_ref(&transfer.from));
+        self.ends.extend_from_slice(std::slice::from_ref(&transfer.to));
     }
 
     pub fn len(&self) -> usize {
@@ -46,7 +48,6 @@ impl Batch {
         let (mut columns, ids) = (self.columns, interner.intern(&self.ends));
         columns.from = ids.as_chunks::<2>().0.iter().map(|ends| ends[0]).collect();
         columns.to = ids.as_chunks::<2>().0.iter().map(|ends| ends[1]).collect();
-        columns.shrink();
         columns
     }
 }
@@ -55,7 +56,7 @@ impl Batch {
 #[derive(Debug, Default)]
 pub struct LedgerBuilder {
     interner: Interner,
-    sealed: Vec<Columns>,
+    sealed: Columns,
     batch: Batch,
 }
 
@@ -63,14 +64,17 @@ impl LedgerBuilder {
     pub fn push(&mut self, transfer: &Transfer) {
         self.batch.push(transfer);
         if self.batch.len() == BATCH_ROWS {
-            self.sealed.push(take(&mut self.batch).seal(&self.interner));
+            self.seal();
         }
     }
 
+    fn seal(&mut self) {
+        self.sealed.append(take(&mut self.batch).seal(&self.interner), 2 * self.sealed.len());
+    }
+
     pub fn finish(mut self) -> Ledger {
-        self.sealed.push(self.batch.seal(&self.interner));
-        let (addresses, columns) = self.interner.assemble(self.sealed);
-        Ledger::new(addresses, columns)
+        self.seal();
+        Ledger::new(self.interner.finish(&mut self.sealed), self.sealed)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Transfers stored column by column.
 
-use std::mem::take;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -77,10 +76,17 @@ impl Columns {
         self.token.get(row).map_or(U256::from(self.wei[row as usize]), |(_, amount)| amount)
     }
 
-    /// Keeps these rows in this order, a column at a time so that only one is ever held twice.
+    /// Keeps these distinct rows in this order. At most one column is ever held twice, and none if rows only trade
+    /// places with their neighbours, as when a file is nearly sorted.
     pub fn reorder(&mut self, rows: &[Row]) {
+        let runs = closed_runs(rows).filter(|_| rows.len() == self.len());
         macro_rules! reorder {
-            ($($name:ident),*) => {{ $(self.$name = self.$name.select(rows);)* }};
+            ($($name:ident),*) => {
+                match &runs {
+                    Some(runs) => { $(self.$name.permute(runs);)* }
+                    None => { $(self.$name = self.$name.select(rows);)* }
+                }
+            };
         }
         each_column!(reorder);
     }
@@ -92,22 +98,14 @@ impl Columns {
         each_column!(select)
     }
 
-    pub(crate) fn concat(mut parts: Vec<Self>) -> Self {
-        let lengths: Vec<usize> = parts.iter().map(Self::len).collect();
-        assert!(lengths.iter().sum::<usize>() <= MAX_ROWS, "a ledger holds at most {MAX_ROWS} transfers");
-        macro_rules! concat_all {
-            ($($name:ident),*) => {
-                Self { $($name: Column::concat(parts.iter_mut().map(|part| take(&mut part.$name)).collect(), &lengths)),* }
-            };
+    /// Adds `other`'s rows. A column that has to grow takes `room` for that many rows in all.
+    pub fn append(&mut self, other: Self, room: usize) {
+        let start = self.len();
+        assert!(start + other.len() <= MAX_ROWS, "a ledger holds at most {MAX_ROWS} transfers");
+        macro_rules! append {
+            ($($name:ident),*) => {{ $(self.$name.append_at(start, other.$name, room);)* }};
         }
-        each_column!(concat_all)
-    }
-
-    pub(crate) fn shrink(&mut self) {
-        macro_rules! shrink {
-            ($($name:ident),*) => {{ $(self.$name.shrink();)* }};
-        }
-        each_column!(shrink);
+        each_column!(append);
     }
 
     pub(crate) fn renumber(&mut self, new_ids: &[AccountId]) {
@@ -118,7 +116,7 @@ impl Columns {
     }
 
     /// Adds everything but the two ends, which are interned in bulk.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, transfer: &Transfer) {
         let row = self.len() as Row;
         self.kind.push(transfer.kind);
@@ -167,12 +165,29 @@ impl Columns {
     }
 }
 
+/// Cuts a permutation into runs that each move rows only among themselves; `None` if one would be long.
+fn closed_runs(mut rows: &[Row]) -> Option<Vec<&[Row]>> {
+    let (mut runs, mut start) = (Vec::new(), 0);
+    while !rows.is_empty() {
+        let mut furthest = 0;
+        let closes = |(length, &row): (usize, &Row)| {
+            furthest = furthest.max(row as usize);
+            furthest < start + length && (length >= TASK_ROWS / 4 || length == rows.len())
+        };
+        let length = (1..=64 * TASK_ROWS).zip(rows).position(closes)? + 1;
+        runs.extend(rows.split_off(..length));
+        start += length;
+    }
+    Some(runs)
+}
+
 /// What every kind of column can do.
 pub(crate) trait Column: Sized {
     fn select(&self, rows: &[Row]) -> Self;
-    /// Joins parts that hold these numbers of rows.
-    fn concat(parts: Vec<Self>, lengths: &[usize]) -> Self;
-    fn shrink(&mut self);
+    /// Like `select` in place, for all of the rows.
+    fn permute(&mut self, runs: &[&[Row]]);
+    /// Adds `other` from row `start` on.
+    fn append_at(&mut self, start: usize, other: Self, room: usize);
 }
 
 impl<T: Copy + Send + Sync> Column for Vec<T> {
@@ -180,23 +195,25 @@ impl<T: Copy + Send + Sync> Column for Vec<T> {
         rows.par_iter().with_min_len(TASK_ROWS).map(|&row| self[row as usize]).collect()
     }
 
-    fn concat(mut parts: Vec<Self>, _: &[usize]) -> Self {
-        if parts.len() <= 1 {
-            return parts.pop().unwrap_or_default();
-        }
-        let total = parts.iter().map(Vec::len).sum();
-        let mut whole = Self::with_capacity(total);
-        let mut rest = &mut whole.spare_capacity_mut()[..total];
-        let places: Vec<_> = parts.iter().map(|part| rest.split_off_mut(..part.len()).expect("counted")).collect();
-        places.into_par_iter().zip(parts).for_each(|(place, part)| {
-            place.write_copy_of_slice(&part);
+    fn permute(&mut self, runs: &[&[Row]]) {
+        let (total, mut rest) = (self.len(), &mut self[..]);
+        let place =
+            |run: &&[Row]| (total - rest.len(), rest.split_off_mut(..run.len()).expect("the runs tile the rows"));
+        let places: Vec<_> = runs.iter().map(place).collect();
+        places.into_par_iter().zip(runs).for_each(|((start, values), run)| {
+            let old = values.to_vec();
+            values.iter_mut().zip(*run).for_each(|(value, &row)| *value = old[row as usize - start]);
         });
-        // SAFETY: the places tile the first `total` slots, and each was filled from a part of its own length.
-        unsafe { whole.set_len(total) };
-        whole
     }
 
-    fn shrink(&mut self) {
-        self.shrink_to_fit();
+    fn append_at(&mut self, start: usize, other: Self, room: usize) {
+        make_room(self, start + other.len(), room);
+        self.extend(other);
+    }
+}
+
+pub(crate) fn make_room<T>(column: &mut Vec<T>, needed: usize, room: usize) {
+    if needed > column.capacity() {
+        column.reserve_exact(room.max(needed) - column.len());
     }
 }

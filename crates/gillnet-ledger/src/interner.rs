@@ -14,7 +14,7 @@ const SHARDS: usize = 32;
 /// How many slots are fetched from memory together.
 const LOOKAHEAD: usize = 64;
 
-/// Gives provisional ids, which [`Self::assemble`] replaces by ranks.
+/// Gives provisional ids, which [`Self::finish`] replaces by ranks.
 #[derive(Debug, Default)]
 pub struct Interner {
     // Seeded, because anyone can mine addresses that share their first or last bytes.
@@ -39,18 +39,18 @@ impl Interner {
             for places in places.chunks(LOOKAHEAD) {
                 shard.make_room(places.len(), &self.seed);
                 // Loads that do not depend on each other overlap their cache misses.
-                black_box(places.iter().fold(0, |sum, &at| sum ^ shard.slots[shard.home(hashes[at as usize])].id));
+                black_box(places.iter().fold(0, |sum, &at| sum ^ shard.touch(hashes[at as usize])));
                 for at in places.iter().map(|&at| at as usize) {
-                    let id = shard.id(&addresses[at].unwrap_or_default(), hashes[at]);
-                    ids[at] = AccountId(id * SHARDS as u32 + number as u32);
+                    let Some(address) = &addresses[at] else { continue };
+                    ids[at] = AccountId(shard.id(address, hashes[at]) * SHARDS as u32 + number as u32);
                 }
             }
         }
         ids
     }
 
-    /// Joins sealed batches, in order: the addresses ascending, and columns whose ids are positions among them.
-    pub fn assemble(self, parts: Vec<Columns>) -> (Vec<Address>, Columns) {
+    /// The addresses, ascending. The columns' ids become positions among them.
+    pub fn finish(self, columns: &mut Columns) -> Vec<Address> {
         let shards = self.shards.map(|shard| shard.into_inner().unwrap_or_else(PoisonError::into_inner));
         let id_range = shards.iter().map(|shard| shard.len).max().unwrap_or(0) * SHARDS;
         let mut slots = Vec::with_capacity(shards.iter().map(|shard| shard.len).sum());
@@ -65,9 +65,8 @@ impl Interner {
         let mut ranks = vec![AccountId::NOBODY; id_range];
         (0..).zip(&slots).for_each(|(rank, slot)| ranks[slot.id as usize] = AccountId(rank));
         let addresses = slots.into_par_iter().with_min_len(TASK_ROWS).map(|slot| slot.address).collect();
-        let mut columns = Columns::concat(parts);
         columns.renumber(&ranks);
-        (addresses, columns)
+        addresses
     }
 }
 
@@ -112,6 +111,13 @@ impl Shard {
     #[inline]
     fn home(&self, hash: u32) -> usize {
         (hash as usize / SHARDS) & (self.slots.len() - 1)
+    }
+
+    /// Reads from both cache lines that a short probe can reach.
+    #[inline]
+    fn touch(&self, hash: u32) -> u32 {
+        let home = self.home(hash);
+        u32::from(self.slots[home].address[0]) ^ self.slots[(home + 2) & (self.slots.len() - 1)].id
     }
 
     #[inline]

@@ -16,7 +16,7 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// Takes what [`crate::Interner::assemble`] returns. Every account starts as an assumed window, on mainnet.
+    /// Takes addresses and columns from [`crate::Interner::finish`]. Every account starts as an assumed window, on mainnet.
     ///
     /// # Panics
     /// If the addresses are not in ascending order.

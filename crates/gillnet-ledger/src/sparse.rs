@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::columns::{Column, TASK_ROWS};
+use crate::columns::{Column, TASK_ROWS, make_room};
 use crate::{Address, Row, TxHash};
 
 /// A type with one value that no real transfer has, which stands for "unknown" at no cost in space.
@@ -59,13 +59,27 @@ impl<T: Nullable> Sparse<T> {
         }
     }
 
-    /// Like [`Self::fill`], but the first value reserves `room` for the rows to come.
-    #[inline]
+    /// Like [`Self::fill`] for a new last row. The first value reserves `room` for the rows to come.
+    #[inline(always)]
     pub(crate) fn push(&mut self, row: Row, value: Option<T>, room: usize) {
-        if value.is_some() && self.is_empty() {
-            self.0.reserve_exact(room);
+        if let Some(value) = value {
+            if self.0.len() != row as usize || row == 0 {
+                self.pad(row, room);
+            }
+            self.0.push(value);
         }
-        self.fill(row, value);
+    }
+
+    #[cold]
+    fn pad(&mut self, rows: Row, room: usize) {
+        make_room(&mut self.0, room, room);
+        self.0.resize(rows as usize, T::NULL);
+    }
+
+    /// Changes every known value.
+    pub(crate) fn map(mut self, change: impl Fn(T) -> T) -> Self {
+        self.0.iter_mut().filter(|value| **value != T::NULL).for_each(|value| *value = change(*value));
+        self
     }
 }
 
@@ -84,16 +98,18 @@ impl<T: Nullable> Column for Sparse<T> {
         Self(rows.par_iter().with_min_len(TASK_ROWS).map(value).collect())
     }
 
-    fn concat(parts: Vec<Self>, lengths: &[usize]) -> Self {
-        let Some(last) = parts.iter().rposition(|part| !part.is_empty()) else { return Self::default() };
-        let pad = |(Self(mut values), &length): (Self, &usize)| {
-            values.resize(length, T::NULL);
-            values
-        };
-        Self(Column::concat(parts.into_iter().zip(&lengths[..=last]).map(pad).collect(), &lengths[..=last]))
+    fn permute(&mut self, runs: &[&[Row]]) {
+        if !self.is_empty() {
+            self.0.resize(runs.iter().map(|run| run.len()).sum(), T::NULL);
+            self.0.permute(runs);
+        }
     }
 
-    fn shrink(&mut self) {
-        self.0.shrink_to_fit();
+    fn append_at(&mut self, start: usize, other: Self, room: usize) {
+        if !other.is_empty() {
+            make_room(&mut self.0, start + other.0.len(), room);
+            self.0.resize(start, T::NULL);
+            self.0.extend(other.0);
+        }
     }
 }

@@ -51,23 +51,13 @@ impl Column for TokenColumn {
         selected
     }
 
-    fn concat(parts: Vec<Self>, lengths: &[usize]) -> Self {
-        let entries = Vec::with_capacity(parts.iter().map(|part| part.entries.len()).sum());
-        let mut whole = Self { slots: Sparse::default(), entries };
-        let mut start = 0;
-        for (part, &length) in parts.into_iter().zip(lengths) {
-            let first = whole.entries.len() as u32;
-            for row in 0..if part.is_empty() { 0 } else { length as Row } {
-                whole.slots.fill(start + row, part.slots.get(row).map(|slot| first + slot));
-            }
-            whole.entries.extend(part.entries);
-            start += length as Row;
-        }
-        whole
+    fn permute(&mut self, runs: &[&[Row]]) {
+        self.slots.permute(runs);
     }
 
-    fn shrink(&mut self) {
-        self.slots.shrink();
-        self.entries.shrink_to_fit();
+    fn append_at(&mut self, start: usize, other: Self, room: usize) {
+        let first = self.entries.len() as u32;
+        self.slots.append_at(start, other.slots.map(|slot| first + slot), room);
+        self.entries.extend(other.entries);
     }
 }

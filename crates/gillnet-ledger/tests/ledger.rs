@@ -73,9 +73,27 @@ fn batches_sealed_in_parallel_make_the_same_ledger() {
         transfers.iter().for_each(|transfer| batch.push(transfer));
         batch.seal(&interner)
     };
-    let parts = transfers.par_chunks(777).map(seal).collect();
-    let (addresses, columns) = interner.assemble(parts);
+    let (parts, mut columns): (Vec<_>, _) = (transfers.par_chunks(777).map(seal).collect(), Columns::default());
+    parts.into_iter().for_each(|part| columns.append(part, 0));
+    let addresses = interner.finish(&mut columns);
     assert!(Ledger::new(addresses, columns) == transfers.into_iter().collect());
+}
+
+#[test]
+fn rows_can_be_reordered_locally_or_at_large_or_dropped() {
+    let transfers = random_transfers(20_000, 500);
+    let orders: [Vec<Row>; 3] = [
+        (0..20_000).map(|row| row ^ 7).collect(),
+        (0..20_000).rev().collect(),
+        (0..9_000).map(|row| row ^ 1).collect(),
+    ];
+    for order in orders {
+        let ledger = Ledger::from_iter(transfers.clone());
+        let mut columns = ledger.columns().clone();
+        columns.reorder(&order);
+        let expected: Vec<_> = order.iter().map(|&row| transfers[row as usize].clone()).collect();
+        assert!(transfers_of(&Ledger::new(ledger.addresses().to_vec(), columns)) == expected);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Which chain the files are from.
 
-use gillnet_ledger::{Chain, fits_mainnet};
+use gillnet_ledger::{Chain, Columns, fits_mainnet};
 
 use super::File;
 use crate::Error;
@@ -8,12 +8,9 @@ use crate::decode::NO_TIME;
 use crate::text::terminal_safe;
 
 /// Whether most of a sample of the file's blocks have their mainnet times; `None` if it has no blocks with times.
-fn fits(file: &File) -> Option<bool> {
-    let samples = file.harvest.parts.iter().flat_map(|part| {
-        let columns = &part.columns;
-        let rows = (0..columns.len()).step_by(columns.len() / 8 + 1);
-        rows.filter_map(|row| Some((columns.block.get(row as u32)?, columns.time[row])))
-    });
+fn fits(file: &File, columns: &Columns) -> Option<bool> {
+    let rows = file.harvest.parts.iter().flat_map(|part| part.rows.clone().step_by(part.rows.len() / 8 + 1));
+    let samples = rows.filter_map(|row| Some((columns.block.get(row)?, columns.time[row as usize])));
     let samples = samples.chain(file.harvest.block_times.first().copied()).filter(|&(_, time)| time != NO_TIME);
     let (all, fitting) = samples
         .fold((0, 0), |(all, fitting), (block, time)| (all + 1, fitting + usize::from(fits_mainnet(block, time))));
@@ -21,11 +18,11 @@ fn fits(file: &File) -> Option<bool> {
 }
 
 /// The chain, and an error if the files are from more than one.
-pub(super) fn find(files: &[File], notes: &mut Vec<String>) -> (Chain, Option<Error>) {
+pub(super) fn find(files: &[File], columns: &Columns, notes: &mut Vec<String>) -> (Chain, Option<Error>) {
     let (mut mainnet, mut other, mut mixed) = (None, None::<(&File, Chain, String)>, None);
     let mix = |file: &File, cause| Error::new(cause).in_file(&file.name).hint("read each chain on its own");
     for file in files {
-        let fits = fits(file);
+        let fits = fits(file, columns);
         let foreign = match (&file.harvest.chains[..], &file.harvest.coin) {
             ([_, _, ..], _) => {
                 mixed = Some(mix(file, "its rows are from more than one chain".to_owned()));

@@ -1,5 +1,6 @@
 //! Settles each file's decimal mark and order of day and month, from its own cells or those of files like it.
 
+use gillnet_ledger::Columns;
 use hashbrown::HashMap;
 
 use super::File;
@@ -42,7 +43,7 @@ fn choose(
     files.iter().zip(&all).map(|pair| choose(pair).map_err(|error| error.in_file(&pair.0.name))).collect()
 }
 
-pub(super) fn settle(files: &mut [File]) -> Result<()> {
+pub(super) fn settle(files: &mut [File], columns: &mut Columns) -> Result<()> {
     let marks_of = |file: &File| {
         let mut marks = Doubts::default();
         file.harvest.parts.iter().for_each(|part| marks.append(&part.amounts.marks));
@@ -57,24 +58,25 @@ pub(super) fn settle(files: &mut [File]) -> Result<()> {
     let orders = choose(files, |file| file.harvest.dates.clone(), |_| None, hint)?;
     for (file, (mark, order)) in files.iter_mut().zip(marks.into_iter().zip(orders)) {
         for part in &mut file.harvest.parts {
-            mark.into_iter().for_each(|mark| read_doubtful_amounts(part, mark));
+            mark.into_iter().for_each(|mark| read_doubtful_amounts(part, columns, mark));
             for (row, times) in std::mem::take(&mut part.dates) {
-                part.columns.time[row as usize] = times[order.unwrap_or(0)];
+                columns.time[(part.rows.start + row) as usize] = times[order.unwrap_or(0)];
             }
         }
     }
     Ok(())
 }
 
-fn read_doubtful_amounts(part: &mut Part, mark: usize) {
+fn read_doubtful_amounts(part: &mut Part, columns: &mut Columns, mark: usize) {
     let describe =
         |what: &str| Error::new(format!("an amount {what}")).in_column(part.plan.name_of(crate::schema::Role::Value));
     for (row, numbers, scale) in std::mem::take(&mut part.amounts.doubtful) {
         let (amount, unscaled) = part.amounts.place(numbers[mark], scale, describe);
         part.amounts.unscaled[row as usize] = unscaled;
-        match part.columns.token.get(row) {
-            Some((token, _)) => part.columns.token.set(row, token.clone(), amount),
-            None => part.columns.wei[row as usize] = amount.saturating_to(),
+        let row = part.rows.start + row;
+        match columns.token.get(row) {
+            Some((token, _)) => columns.token.set(row, token.clone(), amount),
+            None => columns.wei[row as usize] = amount.saturating_to(),
         }
     }
 }

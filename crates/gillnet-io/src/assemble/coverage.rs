@@ -2,6 +2,7 @@
 
 use gillnet_ledger::Coverage::{CutOff, Glimpse, Whole, Window};
 use gillnet_ledger::{AccountId, Address, Claim, Columns, Kind};
+use hashbrown::HashSet;
 
 use super::{File, Ownership, Span};
 use crate::text::{count, some_of, terminal_safe};
@@ -21,8 +22,12 @@ pub(super) fn claims(files: &[File], spans: &[Span], addresses: &[Address], colu
     let undecided = Claim::assumed(if addresses.len() == 2 { Window } else { Glimpse });
     // An export of an account's tokens does not complete the transactions that other files give of it.
     let (mut by_transactions, mut by_others) = (vec![None; addresses.len()], vec![None; addresses.len()]);
+    // A small export that lies within a cut one does not mend it.
+    let cut: HashSet<_> = files.iter().filter(|file| file.cut).filter_map(File::subject).collect();
     for span in spans {
         let file = &files[span.file];
+        let of_owner =
+            Claim::shown(if file.subject().is_some_and(|subject| cut.contains(&subject)) { CutOff } else { Window });
         let owner = file.ownership.owner().and_then(|owner| addresses.binary_search(&owner).ok());
         for (within, row) in span.rows.clone().enumerate() {
             let recorded = span.claims.get(within).copied().unwrap_or_default();
@@ -32,7 +37,7 @@ pub(super) fn claims(files: &[File], spans: &[Span], addresses: &[Address], colu
                     Ownership::Bare | Ownership::Recorded => recorded.unwrap_or(Claim::assumed(Window)),
                     Ownership::Either(_) => undecided,
                     Ownership::Owner(_) if owner != Some(end.index()) => Claim::shown(Glimpse),
-                    Ownership::Owner(_) => Claim::shown(if file.cut { CutOff } else { Window }),
+                    Ownership::Owner(_) => of_owner,
                 };
                 let known = if columns.kind[row] == Kind::Transaction { &mut by_transactions } else { &mut by_others };
                 raise(&mut known[end.index()], claim);

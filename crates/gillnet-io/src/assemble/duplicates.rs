@@ -15,8 +15,6 @@ const REACH: usize = 256;
 /// A row, with what is needed to match it.
 struct Entry {
     row: Row,
-    /// Whether it is of tokens, its sender, and its recipient unless that may be unknown elsewhere.
-    parties: (bool, AccountId, AccountId),
     hash: Option<TxHash>,
     place: Option<(u32, u32)>,
     /// Its file, and whether it is one of that file's ETH logs, which repeat the file's other rows.
@@ -26,31 +24,36 @@ struct Entry {
 }
 
 /// Adds each set of rows that are one transfer to `repeats`. The group's rows share a time, and are sorted.
-pub(super) fn find(group: &[Row], columns: &Columns, spans: &[Span], repeats: &mut Vec<Vec<Row>>) {
+pub(super) fn find(group: &[Row], columns: &Columns, spans: &[Span], one_source: bool, repeats: &mut Vec<Vec<Row>>) {
     let source = |row: Row| (span_of(spans, row).file, span_of(spans, row).any_depth);
     let same_transaction = |a: Row, b: Row| match (columns.hash.get(a), columns.index.get(a)) {
         (None, None) => false,
         (hash, index) => hash == columns.hash.get(b) && (hash.is_some() || index == columns.index.get(b)),
     };
-    let first = span_of(spans, group[0]);
-    let one_source =
-        group.iter().all(|&row| first.rows.contains(&(row as usize)) || source(row) == (first.file, first.any_depth));
+    let one_source = one_source || group.windows(2).all(|pair| source(pair[0]) == source(pair[1]));
     if one_source && !group.windows(2).any(|pair| same_transaction(pair[0], pair[1])) {
         return;
     }
-    let entry = |&row: &Row| {
+    // The recipient of a creation is unknown to some files.
+    let parties = |row: Row| {
         let at = row as usize;
-        let to = if columns.creation[at] { AccountId::NOBODY } else { columns.to[at] };
-        let size = columns.token.get(row).map_or(U256::from(columns.wei[at]), |(_, amount)| without_last_zeros(amount));
-        let (parties, place) = (
-            (columns.kind[at] == Kind::Token, columns.from[at], to),
-            columns.block.get(row).zip(columns.index.get(row)),
-        );
-        Entry { row, parties, hash: columns.hash.get(row), place, source: source(row), size }
+        (
+            columns.kind[at] == Kind::Token,
+            columns.from[at],
+            if columns.creation[at] { AccountId::NOBODY } else { columns.to[at] },
+        )
     };
-    let mut entries: Vec<Entry> = group.iter().map(entry).collect();
-    entries.sort_by_key(|entry| entry.parties);
-    for cluster in entries.chunk_by_mut(|a, b| a.parties == b.parties).filter(|cluster| cluster.len() > 1) {
+    let entry = |&(_, row): &(_, Row)| {
+        let wei = || U256::from(columns.wei[row as usize]);
+        let size = columns.token.get(row).map_or_else(wei, |(_, amount)| without_last_zeros(amount));
+        let place = columns.block.get(row).zip(columns.index.get(row));
+        Entry { row, hash: columns.hash.get(row), place, source: source(row), size }
+    };
+    let mut by_parties: Vec<_> = group.iter().map(|&row| (parties(row), row)).collect();
+    by_parties.sort_unstable_by_key(|&((token, from, to), _)| (u64::from(from.0) << 32 | u64::from(to.0), token));
+    for cluster in by_parties.chunk_by(|a, b| a.0 == b.0).filter(|cluster| cluster.len() > 1) {
+        let mut cluster: Vec<Entry> = cluster.iter().map(entry).collect();
+        cluster.sort_unstable_by(|a, b| order::compare(columns, a.row, b.row));
         // A field that every row has keeps its twins next to each other.
         let hashed = cluster.iter().all(|entry| entry.hash.is_some());
         let placed = !hashed && cluster.iter().all(|entry| entry.place.is_some());

@@ -11,11 +11,11 @@ mod units;
 
 use std::ops::Range;
 
-use gillnet_ledger::{AccountId, Address, Claim, Interner, Ledger, MAX_ROWS};
+use gillnet_ledger::{AccountId, Address, Claim, Ledger};
 use hashbrown::HashSet;
 
 use crate::ReadOptions;
-use crate::decode::Harvest;
+use crate::decode::{Harvest, Store};
 use crate::error::{Error, Result};
 use crate::inputs::Input;
 pub(crate) use owners::Ownership;
@@ -61,39 +61,34 @@ pub(crate) struct Assembled {
     pub(crate) notes: Vec<String>,
 }
 
-pub(crate) fn assemble(files: &mut [File], interner: Interner, options: &ReadOptions) -> Result<Assembled> {
-    conventions::settle(files)?;
-    units::settle(files, options)?;
-    join::fail_inner_calls(files);
-    let joined_receipts = join::apply_receipts(files, &interner);
-    join::lend_times(files);
+pub(crate) fn assemble(files: &mut [File], store: Store, options: &ReadOptions) -> Result<Assembled> {
+    let (interner, mut columns) = store.into_parts();
+    conventions::settle(files, &mut columns)?;
+    units::settle(files, &mut columns, options)?;
+    join::fail_inner_calls(files, &mut columns);
+    let joined_receipts = join::apply_receipts(files, &mut columns, &interner);
+    join::lend_times(files, &mut columns);
     let mut notes = Vec::new();
-    let (chain, mixed_chains) = chain::find(files, &mut notes);
-    owners::find(files);
+    let (chain, mixed_chains) = chain::find(files, &columns, &mut notes);
+    owners::find(files, &columns);
+    let addresses = interner.finish(&mut columns);
 
-    let (mut spans, mut parts, mut start) = (Vec::new(), Vec::new(), 0);
+    let mut spans = Vec::new();
     for (number, file) in files.iter_mut().enumerate() {
-        for part in std::mem::take(&mut file.harvest.parts) {
-            let (rows, roughness) = (start..start + part.columns.len(), units::roughness(&part, file.unit));
-            start = rows.end;
-            spans.push(Span {
-                rows,
-                file: number,
-                detail: part.detail,
-                any_depth: part.any_depth,
-                roughness,
-                claims: part.claims,
-            });
-            parts.push(part.columns);
-        }
+        spans.extend(std::mem::take(&mut file.harvest.parts).into_iter().map(|part| Span {
+            rows: part.rows.start as usize..part.rows.end as usize,
+            file: number,
+            detail: part.detail,
+            any_depth: part.any_depth,
+            roughness: units::roughness(&part, file.unit),
+            claims: part.claims,
+        }));
     }
-    if start > MAX_ROWS {
-        return Err(Error::new(format!("the input has over {MAX_ROWS} transfers, the limit")));
-    }
-    let (addresses, mut columns) = interner.assemble(parts);
+    let as_read = spans.iter().map(|span| span.rows.clone()).collect();
+    spans.sort_unstable_by_key(|span| span.rows.start);
     let accounts = count_accounts(files, &spans, &addresses, &columns);
     let mut claims = coverage::claims(files, &spans, &addresses, &columns);
-    let dropped = order::sort_and_merge(&mut columns, &spans);
+    let dropped = order::sort_and_merge(&mut columns, as_read, &spans);
     join::name_senders(&mut columns, &addresses);
     coverage::read_nonces(&mut claims, files, &addresses, &columns, &mut notes);
     Ok(Assembled {

@@ -1,6 +1,7 @@
 //! Puts rows in one order that depends only on their content: by time, then as on the chain.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use gillnet_ledger::{Columns, Row};
 use rayon::prelude::*;
@@ -11,13 +12,16 @@ use super::{Span, duplicates};
 const RUN: usize = 1 << 14;
 
 /// Sorts the columns and merges the rows that are one transfer. Returns the rows dropped, by their old numbers.
-pub(super) fn sort_and_merge(columns: &mut Columns, spans: &[Span]) -> Vec<Row> {
-    let mut order = by_time(columns);
+/// `as_read` gives the rows in the input's order, which is often that of time already.
+pub(super) fn sort_and_merge(columns: &mut Columns, as_read: Vec<Range<usize>>, spans: &[Span]) -> Vec<Row> {
+    let mut order = by_time(columns, as_read);
+    let one_source =
+        spans.windows(2).all(|pair| (pair[0].file, pair[0].any_depth) == (pair[1].file, pair[1].any_depth));
     let repeats: Vec<Vec<Row>> = runs(&mut order, columns)
         .into_par_iter()
         .flat_map_iter(|run| {
             let mut repeats = Vec::new();
-            sort_run(run, columns, |group| duplicates::find(group, columns, spans, &mut repeats));
+            sort_run(run, columns, |group| duplicates::find(group, columns, spans, one_source, &mut repeats));
             repeats
         })
         .collect();
@@ -36,9 +40,12 @@ pub(super) fn sort_and_merge(columns: &mut Columns, spans: &[Span]) -> Vec<Row> 
     dropped
 }
 
-fn by_time(columns: &Columns) -> Vec<Row> {
-    if columns.time.is_sorted() {
-        return (0..columns.len() as Row).collect();
+fn by_time(columns: &Columns, as_read: Vec<Range<usize>>) -> Vec<Row> {
+    let runs = as_read.iter().map(|rows| &columns.time[rows.clone()]);
+    if runs.clone().all(<[_]>::is_sorted) && runs.flat_map(|times| [times.first(), times.last()]).is_sorted() {
+        let mut order = Vec::with_capacity(columns.len());
+        as_read.into_iter().for_each(|rows| order.extend(rows.start as Row..rows.end as Row));
+        return order;
     }
     let mut keys: Vec<u64> = (0..).zip(&columns.time).map(|(row, &time)| u64::from(time) << 32 | row).collect();
     keys.par_sort_unstable();

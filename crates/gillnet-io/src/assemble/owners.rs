@@ -1,6 +1,6 @@
 //! Which files are one account's export, whose, and whether a row cap cut them.
 
-use gillnet_ledger::{Address, Time};
+use gillnet_ledger::{Address, Columns, Time};
 use hashbrown::{HashMap, HashSet};
 
 use super::File;
@@ -62,8 +62,13 @@ impl File<'_> {
         }
     }
 
-    fn time_span(&self) -> (Time, Time) {
-        let times = self.harvest.parts.iter().flat_map(|part| &part.columns.time);
+    /// Whose export it is, and of what.
+    pub(super) fn subject(&self) -> Option<(Address, Shape)> {
+        Some((self.ownership.owner()?, self.harvest.plans.first()?.0.shape))
+    }
+
+    fn time_span(&self, columns: &Columns) -> (Time, Time) {
+        let times = self.harvest.parts.iter().flat_map(|part| part.of(&columns.time));
         times.fold((Time::MAX, 0), |(first, last), &time| (first.min(time), last.max(time)))
     }
 }
@@ -91,7 +96,7 @@ fn ownerships(files: &[File]) -> Vec<Ownership> {
     found.iter().map(resolve).collect()
 }
 
-pub(super) fn find(files: &mut [File]) {
+pub(super) fn find(files: &mut [File], columns: &Columns) {
     let found = ownerships(files);
     for (file, ownership) in files.iter_mut().zip(found) {
         let at_cap = |(plan, rows): &(std::sync::Arc<crate::schema::Plan>, usize)| {
@@ -102,20 +107,19 @@ pub(super) fn find(files: &mut [File]) {
             && file.harvest.plans.iter().any(at_cap);
         (file.ownership, file.cut) = (ownership, capped || file.harvest.incomplete);
     }
-    join_pages(files);
+    join_pages(files, columns);
 }
 
 /// Full pages are not cut if a shorter page of the same export carries on from them.
-fn join_pages(files: &mut [File]) {
-    let subject = |file: &File| Some((file.ownership.owner()?, file.harvest.plans.first()?.0.shape));
+fn join_pages(files: &mut [File], columns: &Columns) {
     let mut pages: HashMap<_, Vec<usize>> =
-        files.iter().filter(|file| file.cut).filter_map(|file| Some((subject(file)?, Vec::new()))).collect();
+        files.iter().filter(|file| file.cut).filter_map(|file| Some((file.subject()?, Vec::new()))).collect();
     for (number, file) in files.iter().enumerate() {
-        subject(file).and_then(|subject| pages.get_mut(&subject)).into_iter().for_each(|pages| pages.push(number));
+        file.subject().and_then(|subject| pages.get_mut(&subject)).into_iter().for_each(|pages| pages.push(number));
     }
     for pages in pages.into_values() {
         let (full, short): (Vec<usize>, Vec<usize>) = pages.into_iter().partition(|&page| files[page].cut);
-        let spans = |pages: &[usize]| pages.iter().map(|&page| files[page].time_span()).collect::<Vec<_>>();
+        let spans = |pages: &[usize]| pages.iter().map(|&page| files[page].time_span(columns)).collect::<Vec<_>>();
         let (first, last) =
             spans(&full).into_iter().fold((Time::MAX, 0), |all, span| (all.0.min(span.0), all.1.max(span.1)));
         if spans(&short).into_iter().any(|span| span.0 < first || span.1 > last) {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use gillnet_ledger::{Kind, Token, U256, Wei};
+use gillnet_ledger::{Columns, Kind, Token, U256, Wei};
 use hashbrown::HashMap;
-use rayon::prelude::*;
 
 use super::File;
 use crate::decode::{MOST_WEI, Part};
@@ -47,17 +46,15 @@ impl<'a> Evidence<'a> {
     }
 }
 
-fn eth_part<'a>(file: &'a File) -> Option<&'a Part> {
-    file.harvest.parts.iter().find(|part| part.columns.kind.iter().any(|&kind| kind != Kind::Token))
-}
-
-fn choose(files: &[File], options: &ReadOptions) -> Result<Vec<Option<Settled>>> {
+fn choose<'a>(files: &'a [File], columns: &Columns, options: &ReadOptions) -> Result<Vec<Option<Settled>>> {
+    let has_eth = |part: &&Part| part.of(&columns.kind).iter().any(|&kind| kind != Kind::Token);
+    let eth_part = |file: &'a File| file.harvest.parts.iter().find(has_eth);
     let mut among_like: HashMap<&[String], Evidence> = HashMap::new();
     files.iter().for_each(|file| among_like.entry(file.header()).or_default().add(file));
     // The flag is for the files that need it, and overrules a known layout only if none does.
     let needs_flag = |part: &Part| part.plan.unit.or(part.plan.layout.unit).is_none();
     let flag_overrules = !files.iter().filter_map(eth_part).any(needs_flag);
-    let choose = |file: &File| {
+    let choose = |file: &'a File| {
         let Some(plan) = eth_part(file).map(|part| &part.plan) else { return Ok(None) };
         let mut own = Evidence::default();
         own.add(file);
@@ -86,27 +83,25 @@ fn choose(files: &[File], options: &ReadOptions) -> Result<Vec<Option<Settled>>>
     files.iter().map(|file| choose(file).map_err(|error| error.in_file(&file.name))).collect()
 }
 
-pub(super) fn settle(files: &mut [File], options: &ReadOptions) -> Result<()> {
-    let units = choose(files, options)?;
-    let failures = files.par_iter_mut().zip(units).filter_map(|(file, unit)| {
+pub(super) fn settle(files: &mut [File], columns: &mut Columns, options: &ReadOptions) -> Result<()> {
+    let units = choose(files, columns, options)?;
+    for (file, unit) in files.iter_mut().zip(units) {
         file.unit = unit;
         let whole_tokens = file.harvest.parts.iter().any(|part| part.amounts.token_fraction);
         let unit = unit.map_or(Unit::Wei, |settled| settled.unit);
-        let fits = file.harvest.parts.par_iter_mut().all(|part| scale(part, unit, whole_tokens));
-        (!fits).then(|| {
-            Error::new(format!("in {}, an amount is more ETH than there is", unit.name()))
-                .hint(HINT)
-                .in_file(&file.name)
-        })
-    });
-    failures.find_first(|_| true).map_or(Ok(()), Err)
+        if !file.harvest.parts.iter_mut().all(|part| scale(part, columns, unit, whole_tokens)) {
+            let cause = format!("in {}, an amount is more ETH than there is", unit.name());
+            return Err(Error::new(cause).hint(HINT).in_file(&file.name));
+        }
+    }
+    Ok(())
 }
 
 /// Turns amounts as written into the smallest unit, and says whether all are possible.
-fn scale(part: &mut Part, unit: Unit, whole_tokens: bool) -> bool {
-    let (unscaled, columns) = (std::mem::take(&mut part.amounts.unscaled), &mut part.columns);
+fn scale(part: &mut Part, columns: &mut Columns, unit: Unit, whole_tokens: bool) -> bool {
+    let unscaled = std::mem::take(&mut part.amounts.unscaled);
     let mut with_decimals: HashMap<Arc<Token>, Arc<Token>> = HashMap::new();
-    for (row, &unscaled) in (0..).zip(if whole_tokens { &unscaled[..] } else { &[] }) {
+    for (row, &unscaled) in part.rows.clone().zip(if whole_tokens { &unscaled[..] } else { &[] }) {
         let Some((token, amount)) = columns.token.get(row).filter(|(token, _)| !token.nft) else { continue };
         let decimals = token.decimals.unwrap_or(18);
         let described = || Arc::new(Token { decimals: Some(decimals), ..Token::clone(token) });
@@ -120,14 +115,14 @@ fn scale(part: &mut Part, unit: Unit, whole_tokens: bool) -> bool {
     let factor = Wei::pow(10, unit.decimals().into());
     // Fractions were read as ether.
     let as_ether = unit == Unit::Gwei && part.amounts.fraction.is_some();
-    for (wei, unscaled) in columns.wei.iter_mut().zip(unscaled) {
+    for (wei, unscaled) in columns.wei[part.rows.start as usize..].iter_mut().zip(unscaled) {
         if unscaled {
             *wei = wei.saturating_mul(factor);
         } else if as_ether {
             *wei /= factor;
         }
     }
-    columns.wei.iter().zip(&columns.failed).all(|(&wei, &failed)| failed || wei <= MOST_WEI)
+    part.of(&columns.wei).iter().zip(part.of(&columns.failed)).all(|(&wei, &failed)| failed || wei <= MOST_WEI)
 }
 
 /// Lower where the amounts are more likely to be exact.

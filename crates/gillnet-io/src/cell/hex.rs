@@ -12,17 +12,23 @@ pub fn parse_address(text: &str) -> Result<Address> {
 }
 
 impl Cell<'_> {
-    /// Exactly `N` bytes: raw, or as hex after `0x`, Postgres's `\x` or nothing.
-    #[inline]
-    pub(crate) fn bytes<const N: usize>(self) -> Option<[u8; N]> {
+    /// Fills `bytes` if the cell has exactly that many: raw, or as hex after `0x`, Postgres's `\x` or nothing.
+    #[inline(always)]
+    pub(crate) fn fill<const N: usize>(self, bytes: &mut [u8; N]) -> bool {
         match self {
-            Self::Text([b'\\', b'x', digits @ ..] | digits) => const_hex::decode_to_array(digits).ok(),
-            Self::Bytes(bytes) => bytes.try_into().ok(),
-            Self::Int(_) => None,
+            Self::Text([b'\\', b'x', digits @ ..] | digits) => const_hex::decode_to_slice(digits, bytes).is_ok(),
+            Self::Bytes(raw) => raw.try_into().map(|raw| *bytes = raw).is_ok(),
+            Self::Int(_) => false,
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(crate) fn bytes<const N: usize>(self) -> Option<[u8; N]> {
+        let mut bytes = [0; N];
+        self.fill(&mut bytes).then_some(bytes)
+    }
+
+    #[inline(always)]
     pub(crate) fn address(self) -> Option<Address> {
         self.bytes().map(Address::new)
     }

@@ -19,7 +19,7 @@ pub(crate) enum Cell<'a> {
     Text(&'a [u8]),
     /// Raw bytes from a binary column.
     Bytes(&'a [u8]),
-    Int(i64),
+    Int(i128),
 }
 
 const NULLS: [&str; 11] = ["null", "none", "nan", "nat", "n/a", "na", "<na>", "<nil>", "nil", "\\n", "-"];
@@ -28,7 +28,7 @@ impl<'a> Cell<'a> {
     pub(crate) const EMPTY: Self = Self::Text(b"");
 
     /// Without the spaces and quotes around it, and empty if it spells a missing value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tidy(self) -> Self {
         match self {
             Self::Text([b'0'..=b'9', .., b'0'..=b'z'] | [b'0'..=b'9'] | []) | Self::Bytes(_) | Self::Int(_) => self,

@@ -42,7 +42,7 @@ impl Number {
     }
 
     /// The number times ten to the power of `decimals`, rounded to the nearest whole, and saturating.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn scaled(&self, decimals: u8) -> U256 {
         match self.exponent + i32::from(decimals) {
             0 => self.digits,
@@ -90,7 +90,10 @@ impl Number {
         let separators = [group, ' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
         let groups: Vec<&str> = std::str::from_utf8(whole).ok()?.split(separators).collect();
         let (first, rest) = groups.split_first()?;
-        let grouped = (1..=3).contains(&first.len()) && !first.starts_with('0') && rest.iter().all(|g| g.len() == 3);
+        let grouped = mantissa.len() + 1 >= text.len()
+            && (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && rest.iter().all(|g| g.len() == 3);
         let all: Vec<u8> = groups.iter().flat_map(|group| group.bytes()).chain(fraction.iter().copied()).collect();
         if all.is_empty() || !(rest.is_empty() || grouped) || !all.iter().all(u8::is_ascii_digit) {
             return None;
@@ -111,7 +114,7 @@ impl Number {
 
 impl Cell<'_> {
     /// Plain digits, the commonest case by far.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn digits(self) -> Option<u128> {
         match self {
             Self::Text(text) if (1..POWERS.len()).contains(&text.len()) => digits(text),
@@ -180,12 +183,18 @@ fn without_last_zeros(text: &[u8]) -> &[u8] {
 }
 
 /// Up to 38 digits, eight at a time.
-#[inline]
+#[inline(always)]
 fn digits(text: &[u8]) -> Option<u128> {
     let (head, eights) = text.as_rchunks::<8>();
-    let head = head.iter().try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + u64::from(byte - b'0')))?;
-    eights.iter().try_fold(u128::from(head), |sum, &eight| {
-        let bytes = u64::from_le_bytes(eight);
+    let mut start = 0;
+    for digit in head.iter().map(|byte| byte.wrapping_sub(b'0')) {
+        if digit > 9 {
+            return None;
+        }
+        start = start * 10 + u64::from(digit);
+    }
+    let mut sum = u128::from(start);
+    for bytes in eights.iter().map(|&eight| u64::from_le_bytes(eight)) {
         let ones = bytes.wrapping_sub(0x3030_3030_3030_3030);
         // A byte under '0' borrows, and one over '9' carries into its top bit.
         if (ones | bytes.wrapping_add(0x4646_4646_4646_4646)) & 0x8080_8080_8080_8080 != 0 {
@@ -193,6 +202,7 @@ fn digits(text: &[u8]) -> Option<u128> {
         }
         let pairs = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
         let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-        Some(sum * 100_000_000 + u128::from((fours & 0xffff) * 10_000 + (fours >> 32)))
-    })
+        sum = sum * 100_000_000 + u128::from((fours & 0xffff) * 10_000 + (fours >> 32));
+    }
+    Some(sum)
 }

@@ -45,7 +45,7 @@ pub fn parse_time(text: &str) -> Result<Time> {
 
 impl Cell<'_> {
     /// In a column that is `named_date`, a small whole number is a day rather than a second.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn when(self, named_date: bool) -> Result<When> {
         match self.digits() {
             Some(seconds @ ..0xffff_ffff) if !named_date => Ok(When::At(seconds as Time)),

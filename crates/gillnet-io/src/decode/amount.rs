@@ -45,7 +45,7 @@ pub(crate) struct Amounts {
 
 impl Amounts {
     /// The amount to store, and whether it is unscaled. A number with a fraction is taken as whole coins or tokens.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(&mut self, number: Number, scale: Scale, describe: impl Fn(&str) -> Error) -> (U256, bool) {
         self.abridged |= number.is_abridged();
         if let Some(decimals) = scale.known {
@@ -91,10 +91,18 @@ impl Written<'_> {
 }
 
 impl<'a, R: Record> Row<'a, R> {
-    /// `None` if the cell is empty.
-    #[inline]
-    pub(super) fn amount(&self, options: &ReadOptions) -> Result<Option<Written<'a>>> {
-        if self.plan.has(Role::Value) { self.amount_in(Role::Value, options) } else { self.sided_amount(options) }
+    /// Reads over a plain zero, and says whether the row has an amount.
+    #[inline(always)]
+    pub(super) fn amount_into(&self, written: &mut Written<'a>, options: &ReadOptions) -> Result<bool> {
+        let unusual = match self.plan.column(Role::Value).map(|column| self.record.cell(column).digits()) {
+            Some(Some(digits)) => {
+                written.number = Number::whole(U256::from(digits));
+                return Ok(true);
+            }
+            Some(None) => self.amount_in(Role::Value, options)?,
+            None => self.sided_amount(options)?,
+        };
+        Ok(unusual.map(|unusual| *written = unusual).is_some())
     }
 
     fn sided_amount(&self, options: &ReadOptions) -> Result<Option<Written<'a>>> {
@@ -110,18 +118,16 @@ impl<'a, R: Record> Row<'a, R> {
         }
     }
 
-    #[inline]
     fn amount_in(&self, role: Role, options: &ReadOptions) -> Result<Option<Written<'a>>> {
-        self.read(role, |cell| match cell.digits() {
-            Some(digits) => Ok(Some(Written::plain(role, Number::whole(U256::from(digits))))),
-            None if cell.is_empty() => Ok(None),
-            None => self.spelled_amount(role, cell, options).map(Some),
-        })
+        self.read(role, |cell| (!cell.is_empty()).then(|| self.spelled_amount(role, cell, options)).transpose())
     }
 
     fn spelled_amount(&self, role: Role, cell: Cell<'a>, options: &ReadOptions) -> Result<Written<'a>> {
         if let Some(quantity) = cell.quantity() {
             return Ok(Written { raw: true, ..Written::plain(role, Number::whole(quantity)) });
+        }
+        if let Cell::Int(number @ 0..) = cell {
+            return Ok(Written::plain(role, Number::whole(U256::from(number))));
         }
         let not_an_amount = || match cell {
             Cell::Int(..0) | Cell::Text([b'-', ..]) => cell.fault("is negative, which no transfer is"),

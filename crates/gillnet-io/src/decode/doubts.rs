@@ -28,7 +28,7 @@ impl Doubts {
 
 impl<R: Record> Row<'_, R> {
     /// The row's time. If it depends on the rest of the file, both readings come too.
-    #[inline]
+    #[inline(always)]
     pub(super) fn time(
         &self,
         block: Option<u32>,

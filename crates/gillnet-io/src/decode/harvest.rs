@@ -1,9 +1,10 @@
 //! What decoding a chunk, or a whole file, has found.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-use gillnet_ledger::{Address, Chain, Claim, Columns, Row, Time, Transfer, TxHash};
+use gillnet_ledger::{Address, Chain, Claim, Row, Time, Transfer, TxHash};
 
 use super::{Amounts, Doubts};
 use crate::Error;
@@ -17,7 +18,8 @@ pub(crate) struct Part {
     pub(crate) detail: bool,
     /// Its rows are ETH transfers that may be top-level or internal, and may repeat rows of either kind.
     pub(crate) any_depth: bool,
-    pub(crate) columns: Columns,
+    /// Where it is in the store. The row numbers below count from its start.
+    pub(crate) rows: Range<Row>,
     pub(crate) amounts: Amounts,
     /// The accounts that are in every row.
     pub(crate) common: Common,
@@ -30,6 +32,13 @@ pub(crate) struct Part {
     pub(crate) failed_calls: Vec<(Row, Vec<u32>)>,
     /// Rows whose date has two readings.
     pub(crate) dates: Vec<(Row, [Time; 2])>,
+}
+
+impl Part {
+    /// Its share of one of the store's columns.
+    pub(crate) fn of<'a, T>(&self, column: &'a [T]) -> &'a [T] {
+        &column[self.rows.start as usize..self.rows.end as usize]
+    }
 }
 
 /// The at most two accounts that all rows so far share; `None` before the first.

@@ -53,19 +53,19 @@ impl Sink<'_> {
             return Ok(());
         }
         let role = if row.plan.has(Role::Address) { Role::Address } else { Role::Contract };
-        let contract = row.read(role, Cell::party)?;
+        let contract = row.party(role)?;
         let mut transfer = Transfer {
             from: Some(Address::from_word(from.into())),
             to: Some(Address::from_word(to.into())),
             amount,
-            sender: row.read(Role::Sender, Cell::party)?.or(row.inherited.sender),
+            sender: row.party(Role::Sender)?.or(row.inherited.sender),
             ..Transfer::default()
         };
         let doubt = self.whereabouts(row, &mut transfer)?;
         let is_eth = contract == Some(ETH_LOGGER) && !nft;
         if !is_eth {
             transfer.kind = Kind::Token;
-            transfer.position = row.read(Role::LogIndex, Cell::count)?;
+            transfer.position = row.count(Role::LogIndex)?;
             transfer.token = Some(self.share(Token { contract, nft, ..Token::default() }));
         } else if amount > U256::from(MOST_WEI) {
             return Err(row.place(Role::Data, Error::new("the amount is more ETH than there is")));

@@ -69,7 +69,7 @@ impl<R: Record> Row<'_, R> {
         };
         let mut meaning = Meaning { action, any_depth: plan.layout.is(Trait::AnyDepth), ..Meaning::default() };
         meaning.token = self.token(transfer, action, unit)?;
-        if meaning.token.as_ref().is_some_and(|token| token.contract == Some(ETH_LOGGER)) {
+        if meaning.token.as_ref().is_some_and(|token| token.contract == Some(ETH_LOGGER) && !token.nft) {
             (meaning.token, meaning.any_depth) = (None, true);
         }
         meaning.any_depth &= meaning.token.is_none();
@@ -80,7 +80,7 @@ impl<R: Record> Row<'_, R> {
         }
         let top = match (&meaning.path, plan.shape) {
             (Some(path), _) => path.is_empty(),
-            (None, Shape::Traces) => self.read(Role::Depth, Cell::count)? == Some(0u32),
+            (None, Shape::Traces) => self.count(Role::Depth)? == Some(0u32),
             // Only a transaction has a nonce, which tells the two apart in a dump of both.
             (None, Shape::Internal) => !self.cell(Role::Nonce).is_empty(),
             (None, _) => true,
@@ -115,7 +115,7 @@ impl<R: Record> Row<'_, R> {
         let name_role = if named.address().is_none() && !plan.has(Role::Symbol) { Role::Token } else { Role::Symbol };
         let name = self.cell(name_role).text();
         if !named.is_empty() && named.text().starts_with(b"0x") && named.text().len() > 30 {
-            self.read(Role::Token, Cell::party)?;
+            self.party(Role::Token)?;
         }
 
         let is_eth =
@@ -142,7 +142,7 @@ impl<R: Record> Row<'_, R> {
             }
             _ => &symbol,
         };
-        let decimals = self.read(Role::Decimals, Cell::count)?.filter(|&decimals| decimals <= 77);
+        let decimals = self.count(Role::Decimals)?.filter(|&decimals| decimals <= 77);
         Ok(Some(Token { contract, symbol: symbol.chars().take(SYMBOL_CHARS).collect(), decimals, nft }))
     }
 }

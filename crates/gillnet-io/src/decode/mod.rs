@@ -8,6 +8,7 @@ mod meaning;
 mod outcome;
 mod row;
 mod sink;
+mod store;
 pub(crate) mod trace_path;
 mod transfer;
 
@@ -17,6 +18,7 @@ pub(crate) use harvest::{Common, Harvest, Part, Receipt, Skip};
 pub(crate) use outcome::predates_status;
 pub(crate) use row::{Inherited, Record};
 pub(crate) use sink::Sink;
+pub(crate) use store::Store;
 
 /// The time of a row whose file has none, until another file gives it.
 pub(crate) const NO_TIME: gillnet_ledger::Time = gillnet_ledger::Time::MAX;

@@ -53,9 +53,12 @@ fn error(cell: Cell) -> Outcome {
 }
 
 impl<R: Record> Row<'_, R> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn outcome(&self, block: Option<u32>, time: Time) -> Result<Outcome> {
-        let failed = self.read(Role::Failed, |cell| Ok(Some(error(cell))))?;
+        let failed = self.plan.has(Role::Failed).then(|| match self.cell(Role::Failed) {
+            Cell::Text(b"0") => Outcome::Succeeded,
+            cell => error(cell),
+        });
         let receipt = self.read(Role::Receipt, status)?;
         let receipt = receipt.filter(|&outcome| outcome != Outcome::Failed || !predates_status(block, time));
         let stated = failed.max(self.read(Role::Status, status)?).max(receipt);

@@ -43,8 +43,14 @@ pub(super) struct Row<'a, R> {
 
 impl<'a, R: Record> Row<'a, R> {
     #[inline(always)]
+    fn raw(&self, role: Role) -> Cell<'a> {
+        let Some(column) = self.plan.column(role) else { return Cell::EMPTY };
+        self.record.cell(column)
+    }
+
+    #[inline(always)]
     pub(super) fn cell(&self, role: Role) -> Cell<'a> {
-        self.plan.column(role).map_or(Cell::EMPTY, |column| self.record.cell(column).tidy())
+        self.raw(role).tidy()
     }
 
     /// Reads a role's cell, if the table has that column.
@@ -54,6 +60,45 @@ impl<'a, R: Record> Row<'a, R> {
             Some(column) => read(self.record.cell(column).tidy()).map_err(|error| self.place(role, error)),
             None => Ok(None),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn count<T: TryFrom<u128>>(&self, role: Role) -> Result<Option<T>> {
+        let Some(column) = self.plan.column(role) else { return Ok(None) };
+        match self.record.cell(column).digits() {
+            Some(number) => Ok(T::try_from(number).ok()),
+            None => self.read_unusual(role, Cell::count),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn party(&self, role: Role) -> Result<Option<Address>> {
+        self.read(role, Cell::party)
+    }
+
+    /// Decodes in place, since copying bytes that were just written stalls the processor.
+    #[inline(always)]
+    pub(super) fn party_into(&self, role: Role, party: &mut Option<Address>) -> Result<()> {
+        if !self.raw(role).fill(&mut party.insert(Address::ZERO).0.0) {
+            *party = self.read_unusual(role, Cell::party)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn hash_into(&self, hash: &mut Option<TxHash>) -> Result<()> {
+        if self.plan.has(Role::Hash) && !self.raw(Role::Hash).fill(&mut hash.insert(TxHash::ZERO).0) {
+            *hash = self.read_unusual(Role::Hash, Cell::hash)?;
+        }
+        if hash.is_none() && self.inherited.hash.is_some() {
+            *hash = self.inherited.hash;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn read_unusual<T>(&self, role: Role, read: fn(Cell<'a>) -> Result<Option<T>>) -> Result<Option<T>> {
+        self.read(role, read)
     }
 
     #[cold]

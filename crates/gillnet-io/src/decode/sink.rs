@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use gillnet_ledger::{Batch, Chain, Interner, Token, Transfer};
+use gillnet_ledger::{Batch, Chain, Token, Transfer};
 use hashbrown::HashSet;
 
 use super::outcome::Outcome;
 use super::row::Row;
-use super::{Amounts, Common, Harvest, Inherited, NO_TIME, Part, Receipt, Record, Skip};
+use super::{Amounts, Common, Harvest, Inherited, NO_TIME, Part, Receipt, Record, Skip, Store};
 use crate::ReadOptions;
 use crate::cell::Cell;
 use crate::error::{Error, Result};
@@ -15,7 +15,7 @@ use crate::schema::{Plan, Role, Shape};
 
 pub(crate) struct Sink<'a> {
     pub(super) options: &'a ReadOptions,
-    interner: &'a Interner,
+    store: &'a Store,
     /// Parts, with the rows that they do not yet hold.
     drafts: Vec<(Part, Batch)>,
     tokens: HashSet<Arc<Token>>,
@@ -24,15 +24,8 @@ pub(crate) struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    pub(crate) fn new(options: &'a ReadOptions, interner: &'a Interner, expected_rows: usize) -> Self {
-        Self {
-            options,
-            interner,
-            drafts: Vec::new(),
-            tokens: HashSet::new(),
-            expected_rows,
-            harvest: Harvest::default(),
-        }
+    pub(crate) fn new(options: &'a ReadOptions, store: &'a Store, expected_rows: usize) -> Self {
+        Self { options, store, drafts: Vec::new(), tokens: HashSet::new(), expected_rows, harvest: Harvest::default() }
     }
 
     /// Takes a row of a table.
@@ -73,20 +66,20 @@ impl<'a> Sink<'a> {
         Ok(())
     }
 
-    pub(crate) fn finish(mut self) -> Harvest {
+    pub(crate) fn finish(mut self) -> Result<Harvest> {
         for (mut part, batch) in self.drafts.into_iter().filter(|(_, batch)| !batch.is_empty()) {
             // A creation whose contract is not named may be that of the very account that the file is about.
-            let named = batch.ends().iter().filter(|ends| ends[1].is_some());
-            for &ends in named.clone().chain(batch.ends().iter().filter(|_| named.clone().next().is_none())) {
+            let any_named = batch.ends().iter().any(|ends| ends[1].is_some());
+            for &ends in batch.ends().iter().filter(|ends| !any_named || ends[1].is_some()) {
                 part.common.meet(ends);
                 if part.common.is_nobody() {
                     break;
                 }
             }
-            part.columns = batch.seal(self.interner);
+            part.rows = self.store.add(batch)?;
             self.harvest.parts.push(part);
         }
-        self.harvest
+        Ok(self.harvest)
     }
 
     #[inline]
@@ -107,7 +100,7 @@ impl<'a> Sink<'a> {
     }
 
     fn block<R: Record>(&mut self, row: &Row<R>, passed_on: Option<&mut Inherited>) -> Result<()> {
-        let block = row.read(Role::Block, Cell::count)?;
+        let block = row.count(Role::Block)?;
         let (time, doubt) = row.time(block, self.options, &mut self.harvest.dates)?;
         if doubt.is_some() {
             let error = row.cell(Role::Time).fault("could start with the day or the month");
@@ -125,12 +118,12 @@ impl<'a> Sink<'a> {
         let receipt = Receipt {
             hash: row.read(Role::Hash, Cell::hash)?.ok_or_else(missing)?,
             failed: row.outcome(None, NO_TIME)? == Outcome::Failed,
-            from: row.read(Role::From, Cell::party)?,
-            created: row.read(Role::Contract, Cell::party)?.filter(|created| !created.is_zero()),
-            gas_used: row.read(Role::GasUsed, Cell::count)?,
-            gas_price: row.read(Role::GasPrice, Cell::count)?,
+            from: row.party(Role::From)?,
+            created: row.party(Role::Contract)?.filter(|created| !created.is_zero()),
+            gas_used: row.count(Role::GasUsed)?,
+            gas_price: row.count(Role::GasPrice)?,
         };
-        let to = row.read(Role::To, Cell::party)?;
+        let to = row.party(Role::To)?;
         self.harvest.bystanders.extend([receipt.from, to, receipt.created].into_iter().flatten());
         if let Some(passed_on) = passed_on {
             (passed_on.hash, passed_on.sender) = (Some(receipt.hash), receipt.from);
@@ -140,7 +133,7 @@ impl<'a> Sink<'a> {
     }
 
     /// The part for this row, and the batch to push its transfer to.
-    #[inline]
+    #[inline(always)]
     pub(super) fn draft<R>(&mut self, row: &Row<R>, any_depth: bool) -> &mut (Part, Batch) {
         let (plan, detail) = (row.plan, row.inherited.detail);
         let alike = |(part, _): &(Part, Batch)| {
@@ -152,7 +145,7 @@ impl<'a> Sink<'a> {
                 plan: Arc::clone(plan),
                 detail,
                 any_depth,
-                columns: Default::default(),
+                rows: 0..0,
                 amounts: Amounts::default(),
                 common: Common::default(),
                 viewpoint: None,
@@ -178,9 +171,9 @@ impl<'a> Sink<'a> {
     /// The fields that transfers and logs share, and the two readings of a doubtful date.
     #[inline(always)]
     pub(super) fn whereabouts<R: Record>(&mut self, row: &Row<R>, transfer: &mut Transfer) -> Result<Option<[u32; 2]>> {
-        transfer.hash = row.read(Role::Hash, Cell::hash)?.or(row.inherited.hash);
-        transfer.block = row.read(Role::Block, Cell::count)?.or(row.inherited.block);
-        transfer.index = row.read(Role::Index, Cell::count)?;
+        row.hash_into(&mut transfer.hash)?;
+        transfer.block = row.count(Role::Block)?.or(row.inherited.block);
+        transfer.index = row.count(Role::Index)?;
         let (time, doubt) = row.time(transfer.block, self.options, &mut self.harvest.dates)?;
         transfer.time = time;
         Ok(doubt)

@@ -15,30 +15,26 @@ use crate::{DecimalMark, Unit};
 impl Sink<'_> {
     #[inline]
     pub(super) fn transfer<R: Record>(&mut self, row: &Row<R>, passed_on: Option<&mut Inherited>) -> Result<()> {
-        let mut transfer = Transfer {
-            from: row.read(Role::From, Cell::party)?,
-            to: row.read(Role::To, Cell::party)?,
-            ..Transfer::default()
-        };
-        let written = row.amount(self.options)?;
+        let mut transfer = Transfer::default();
+        row.party_into(Role::From, &mut transfer.from)?;
+        row.party_into(Role::To, &mut transfer.to)?;
+        let mut written = Written::plain(Role::Value, Number::default());
+        let has_amount = row.amount_into(&mut written, self.options)?;
         let date_doubt = self.whereabouts(row, &mut transfer)?;
         let outcome = row.outcome(transfer.block, transfer.time)?;
         transfer.failed = outcome == Outcome::Failed;
 
-        let unit = written.as_ref().map_or(&b""[..], |written| written.unit);
+        let unit = written.unit;
         let usual = row.plan.only_transactions && unit.is_empty() && row.cell(Role::Contract).is_empty();
         let mut meaning = if usual { Meaning::default() } else { row.meaning(&mut transfer, unit)? };
         self.complete_ends(row, &mut transfer, meaning.action)?;
         row.particulars(&mut transfer, &meaning)?;
-        let written = match written {
-            Some(written) if meaning.action != Action::Borrow => written,
-            _ => row.implied_amount(&meaning)?,
-        };
+        if !has_amount || meaning.action == Action::Borrow {
+            written = row.implied_amount(&meaning)?;
+        }
         let scale = row.scale(&written, &mut meaning, transfer.failed);
         let describe = |what: &str| row.place(written.role, row.cell(written.role).fault(what));
-        if let Some(decimals) = scale.known.or(Some(0)).filter(|_| !scale.of_tokens && !scale.failed)
-            && written.number.scaled(decimals) > U256::from(MOST_WEI)
-        {
+        if !scale.of_tokens && !scale.failed && written.number.scaled(scale.known.unwrap_or(0)) > U256::from(MOST_WEI) {
             return Err(describe("is more ETH than there is").hint("if these are tokens, pass --column token=NAME"));
         }
         let claims = row.plan.has(Role::FromCoverage).then(|| row.claims()).transpose()?;
@@ -55,9 +51,9 @@ impl Sink<'_> {
             self.harvest.pending.push(transfer);
             return Ok(());
         }
-        match meaning.token.take() {
-            Some(token) => transfer.token = Some(self.share(token)),
-            None if self.harvest.coin.is_some() => {}
+        match &mut meaning.token {
+            Some(token) => transfer.token = Some(self.share(std::mem::take(token))),
+            None if self.harvest.coin.is_some() || (unit.is_empty() && row.plan.coin.is_none()) => {}
             None if unit.is_empty() || Unit::named(unit).is_some() => self.harvest.coin.clone_from(&row.plan.coin),
             None => self.harvest.coin = Some(String::from_utf8_lossy(unit).to_uppercase()),
         }
@@ -98,7 +94,7 @@ impl Sink<'_> {
     }
 
     /// Finds the ends that creations and self-destructs keep in other columns.
-    #[inline]
+    #[inline(always)]
     fn complete_ends<R: Record>(&mut self, row: &Row<R>, transfer: &mut Transfer, action: Action) -> Result<()> {
         let other_column = |role| row.cell(role).address().filter(|address| !address.is_zero());
         transfer.creation = action == Action::Create;
@@ -124,21 +120,21 @@ impl Sink<'_> {
 
 impl<R: Record> Row<'_, R> {
     /// Exports repeat a transaction's gas and nonce beside its token transfers; those are not the transfer's own.
-    #[inline]
+    #[inline(always)]
     fn particulars(&self, transfer: &mut Transfer, meaning: &Meaning) -> Result<()> {
         let own = self.plan.layout.is(Trait::Own);
         if own || (transfer.kind == Kind::Transaction && self.plan.shape != Shape::Traces) {
-            transfer.nonce = self.read(Role::Nonce, Cell::count)?.filter(|_| own || transfer.from.is_some());
-            transfer.gas = self.read(Role::Gas, Cell::count)?;
-            transfer.gas_used = self.read(Role::GasUsed, Cell::count)?;
-            transfer.gas_price = self.read(Role::GasPrice, Cell::count)?;
+            transfer.nonce = self.count(Role::Nonce)?.filter(|_| own || transfer.from.is_some());
+            transfer.gas = self.count(Role::Gas)?;
+            transfer.gas_used = self.count(Role::GasUsed)?;
+            transfer.gas_price = self.count(Role::GasPrice)?;
         }
         if own || transfer.kind != Kind::Transaction {
-            transfer.sender = self.read(Role::Sender, Cell::party)?.or(self.inherited.sender);
+            transfer.sender = self.party(Role::Sender)?.or(self.inherited.sender);
             transfer.position = match &meaning.path {
-                _ if own => self.read(Role::Position, Cell::count)?,
+                _ if own => self.count(Role::Position)?,
                 Some(path) if !path.is_empty() => trace_path::pack(path),
-                _ if transfer.kind == Kind::Token => self.read(Role::LogIndex, Cell::count)?,
+                _ if transfer.kind == Kind::Token => self.count(Role::LogIndex)?,
                 _ => None,
             };
         }
@@ -159,7 +155,7 @@ impl<R: Record> Row<'_, R> {
         Ok(Written { raw: true, ..Written::plain(Role::Value, Number::whole(amount)) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn scale(&self, written: &Written, meaning: &mut Meaning, failed: bool) -> Scale {
         let plan = self.plan;
         let stated = match written.unit {

@@ -4,7 +4,9 @@ use std::io::Write;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
-use arrow_array::{Array, ArrowPrimitiveType, BinaryViewArray, FixedSizeBinaryArray, Int64Array, StringViewArray};
+use arrow_array::{
+    Array, ArrowPrimitiveType, BinaryViewArray, Decimal128Array, FixedSizeBinaryArray, Int64Array, StringViewArray,
+};
 use arrow_schema::{DataType, TimeUnit};
 
 use crate::cell::Cell;
@@ -17,6 +19,8 @@ pub(super) enum Column<'a> {
     Binary(&'a BinaryViewArray),
     Fixed(&'a FixedSizeBinaryArray),
     Integers(Int64Array),
+    /// Whole numbers of up to 38 digits.
+    Wide(Decimal128Array),
     /// All the cells' text, and where each starts.
     Written(Vec<u8>, Vec<usize>),
 }
@@ -36,6 +40,8 @@ impl<'a> Column<'a> {
             DataType::Int64 => Self::Integers(array.as_primitive().clone()),
             DataType::Int32 => widen::<Int32Type>(array),
             DataType::UInt32 => widen::<UInt32Type>(array),
+            DataType::UInt64 => Self::Wide(array.as_primitive::<UInt64Type>().unary(i128::from)),
+            DataType::Decimal128(_, 0) => Self::Wide(array.as_primitive().clone()),
             DataType::Timestamp(TimeUnit::Second, _) => seconds::<TimestampSecondType>(array, 1),
             DataType::Timestamp(TimeUnit::Millisecond, _) => seconds::<TimestampMillisecondType>(array, 1_000),
             DataType::Timestamp(TimeUnit::Microsecond, _) => seconds::<TimestampMicrosecondType>(array, 1_000_000),
@@ -51,17 +57,32 @@ impl<'a> Column<'a> {
         }
     }
 
-    #[inline]
+    /// Strings from a dictionary lie all over memory. Reading many at once overlaps their cache misses.
+    pub(super) fn warm(&self, rows: std::ops::Range<usize>) {
+        let Self::Strings(array) = self else { return };
+        let ends = rows.map(|row| if let [first, .., last] = array.value(row).as_bytes() { first ^ last } else { 0 });
+        std::hint::black_box(ends.fold(0, |sum, ends| sum ^ ends));
+    }
+
+    #[inline(always)]
     pub(super) fn cell(&self, row: usize) -> Cell<'_> {
         match self {
-            Self::Strings(array) if array.is_valid(row) => Cell::Text(array.value(row).as_bytes()),
-            Self::Integers(array) if array.is_valid(row) => Cell::Int(array.value(row)),
-            Self::Binary(array) if array.is_valid(row) => binary(array.value(row)),
-            Self::Fixed(array) if array.is_valid(row) => binary(array.value(row)),
+            Self::Strings(array) if is_valid(*array, row) => Cell::Text(array.value(row).as_bytes()),
+            Self::Integers(array) if is_valid(array, row) => Cell::Int(array.values()[row].into()),
+            Self::Wide(array) if is_valid(array, row) => Cell::Int(array.values()[row]),
+            Self::Binary(array) if is_valid(*array, row) => binary(array.value(row)),
+            Self::Fixed(array) if is_valid(*array, row) => binary(array.value(row)),
             Self::Written(text, starts) => Cell::Text(&text[starts[row]..starts[row + 1]]),
             _ => Cell::EMPTY,
         }
     }
+}
+
+/// As `Array::is_valid`, which does not inline.
+#[inline(always)]
+fn is_valid(array: &impl Array, row: usize) -> bool {
+    let Some(nulls) = array.nulls() else { return true };
+    nulls.is_valid(row)
 }
 
 /// Some writers store text as binary. At the length of an address or a word, only a number or a date counts as text.
@@ -140,7 +161,7 @@ pub(super) struct ArrowRow<'a> {
 }
 
 impl Record for ArrowRow<'_> {
-    #[inline]
+    #[inline(always)]
     fn cell(&self, column: usize) -> Cell<'_> {
         self.columns[column].cell(self.row)
     }

@@ -18,7 +18,7 @@ pub(crate) const SEPARATORS: [u8; 4] = [b',', b'\t', b';', b'|'];
 const HEADER_BYTES: usize = 1 << 17;
 
 impl Record for ZeroCopyByteRecord<'_> {
-    #[inline]
+    #[inline(always)]
     fn cell(&self, column: usize) -> Cell<'_> {
         Cell::Text(self.unquote(column).unwrap_or_default())
     }
@@ -96,7 +96,7 @@ fn read_chunk(chunk: &Chunk, separator: u8, plan: &Arc<Plan>, context: &Context)
     let mut next_line = chunk.first_line;
     loop {
         let start = reader.position() as usize;
-        let Some(record) = reader.read_byte_record().map_err(Error::new)? else { return Ok(sink.finish()) };
+        let Some(record) = reader.read_byte_record().map_err(Error::new)? else { return sink.finish() };
         let blank_lines = chunk.text[start..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
         let line = next_line + blank_lines.filter(|&&byte| byte == b'\n').count() as u64;
         let inner_lines = if chunk.has_quotes { memchr_iter(b'\n', record.as_slice()).count() } else { 0 };

@@ -12,7 +12,7 @@ use super::{Context, gather, map_in_order};
 use crate::decode::Harvest;
 use crate::error::{Error, Result};
 use crate::limits::ROW_BYTES;
-use crate::schema::{Role, Shape, Unrecognised};
+use crate::schema::Unrecognised;
 
 /// Values of a long array that go to one thread.
 const RUN: usize = 2048;
@@ -30,22 +30,6 @@ pub(super) fn read(mut chunks: Chunks, context: &Context) -> Result<Result<Harve
     let miss = misses.into_iter().flatten().rev().max_by_key(|miss| miss.likeness);
     if let Some(miss) = miss.filter(|miss| harvest.plans.is_empty() && (!harvest.is_reply || miss.is_near_miss())) {
         return Ok(Err(miss));
-    }
-    // Records may leave out an end that is null, but if all do, it has another name.
-    for (role, ends) in [(Role::From, 0), (Role::To, 1)] {
-        let mut parts = harvest.parts.iter().filter(|part| part.plan.shape == Shape::Transactions);
-        let lacks = |part: &crate::decode::Part| {
-            let ends = [&part.columns.from, &part.columns.to][ends];
-            !part.plan.has(role)
-                && !part.plan.has(Role::Nonce)
-                && ends.iter().all(|&end| end == gillnet_ledger::AccountId::NOBODY)
-        };
-        if parts.clone().next().is_some() && parts.all(lacks) {
-            let name = role.name();
-            return Err(
-                Error::new(format!("no record has a field for {name}")).hint(format!("pass --column {name}=NAME"))
-            );
-        }
     }
     Ok(Ok(harvest))
 }
@@ -71,15 +55,17 @@ fn text(bytes: &[u8]) -> Cow<'_, str> {
 fn read_lines(chunk: &Chunk, context: &Context) -> Result<Walked> {
     let text = text(&chunk.text);
     let mut walker = Walker::new(context, chunk.line_ends.min(text.len() / 64) + 1, 0);
-    let mut start = 0;
+    let (mut start, escapes) = (0, memchr(b'\\', &chunk.text).is_some());
     for (line, end) in (chunk.first_line..).zip(memchr_iter(b'\n', text.as_bytes()).chain([text.len()])) {
         let value = text[start..end].trim_ascii();
         start = end + 1;
-        if !value.is_empty() {
+        if escapes && value.contains('\\') {
             walker.walk(value, Some(line))?;
+        } else if !value.is_empty() {
+            walker.walk_line(value, line)?;
         }
     }
-    Ok(walker.finish())
+    walker.finish()
 }
 
 /// One value or several, one after another.
@@ -95,6 +81,6 @@ fn read_document(text: &str, context: &Context) -> Result<Vec<Walked>> {
     map_in_order(values.chunks(RUN).enumerate().map(Ok), |(run, values)| {
         let mut walker = Walker::new(context, values.len(), (run * RUN) as u64);
         values.iter().try_for_each(|value| walker.walk(value.get(), None))?;
-        Ok(walker.finish())
+        walker.finish()
     })
 }

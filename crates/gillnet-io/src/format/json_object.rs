@@ -85,7 +85,7 @@ impl<'a> Object<'a> {
 }
 
 impl Record for Object<'_> {
-    #[inline]
+    #[inline(always)]
     fn cell(&self, column: usize) -> Cell<'_> {
         self.fields.get(column).map_or(Cell::EMPTY, |field| Cell::Text(field.text().as_bytes()))
     }

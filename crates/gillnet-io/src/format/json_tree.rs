@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde_json::value::RawValue;
 
 use super::json_object::Object;
+use super::json_template::Template;
 use super::{Context, Planned};
 use crate::cell::Cell;
 use crate::decode::{Harvest, Inherited, Sink, Skip};
@@ -28,6 +29,7 @@ pub(super) struct Walker<'a, 'c> {
     object: Object<'a>,
     /// The last object's keys and plan, which the next one nearly always shares.
     last: Option<(Vec<(&'a str, &'a str)>, Planned)>,
+    template: Template<'a>,
     pending: Vec<Pending<'a>>,
     nothing: Rc<Inherited>,
     /// The records met so far, where they are not numbered by their lines.
@@ -38,11 +40,22 @@ pub(super) struct Walker<'a, 'c> {
 impl<'a, 'c> Walker<'a, 'c> {
     pub(super) fn new(context: &'c Context<'c>, expected_rows: usize, records: u64) -> Self {
         let (sink, object) = (context.sink(expected_rows), Object::default());
-        Self { context, sink, object, last: None, pending: Vec::new(), nothing: Rc::default(), records, miss: None }
+        let (template, pending, nothing) = Default::default();
+        Self { context, sink, object, last: None, template, pending, nothing, records, miss: None }
     }
 
-    pub(super) fn finish(self) -> (Harvest, Option<Unrecognised>) {
-        (self.sink.finish(), self.miss)
+    pub(super) fn finish(self) -> Result<(Harvest, Option<Unrecognised>)> {
+        Ok((self.sink.finish()?, self.miss))
+    }
+
+    /// Like [`Self::walk`], but quick for a flat record like the one before. `text` has no backslash.
+    pub(super) fn walk_line(&mut self, text: &'a str, line: u64) -> Result<()> {
+        if let Some((_, Ok(plan))) = &self.last
+            && self.template.refill(text, &mut self.object).is_some()
+        {
+            return self.sink.take(plan, &self.object, line).or_else(|error| self.sink.reject(error));
+        }
+        self.walk(text, Some(line))
     }
 
     /// Takes every record in one value, which is the file's `line` if it has one value a line.
@@ -54,6 +67,7 @@ impl<'a, 'c> Walker<'a, 'c> {
                     "the JSON nests over {JSON_DEPTH} deep, or its calls over {CALL_DEPTH}, the limit"
                 )));
             }
+            self.template = Template::default();
             let parsed = match value.text.as_bytes() {
                 [b'{', ..] => self.object.parse(value.text).map(|()| true),
                 [b'[', ..] => serde_json::from_str(value.text).map(|items| self.queue(items, &value)).map(|()| false),
@@ -110,6 +124,9 @@ impl<'a, 'c> Walker<'a, 'c> {
             Ok(plan) => plan,
             Err(miss) => return self.envelope(value, miss, line),
         };
+        if value.depth == 0 && line.is_some() {
+            self.template.learn(value.text, &self.object);
+        }
         self.records += u64::from(plan.shape != Shape::Blocks && !value.inherited.detail);
         let inner = ["transactions", "receipts", "logs", "calls"];
         let mut inner =

@@ -5,22 +5,22 @@ mod chunks;
 pub(crate) mod csv;
 mod json;
 mod json_object;
+mod json_template;
 mod json_tree;
 mod open;
 pub(crate) mod parquet;
 pub(crate) mod xlsx;
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use gillnet_ledger::Interner;
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
 pub(crate) use open::{Content, open};
 
 use crate::ReadOptions;
-use crate::decode::{Harvest, Sink};
+use crate::decode::{Harvest, Sink, Store};
 use crate::error::Result;
 use crate::inputs::Input;
 use crate::schema::{Dialect, Plan, Unrecognised};
@@ -31,26 +31,22 @@ type Planned = Result<Arc<Plan>, Unrecognised>;
 /// What all the files of one call share.
 pub(crate) struct Context<'a> {
     pub(crate) options: &'a ReadOptions,
-    pub(crate) interner: Interner,
+    pub(crate) store: Store,
     plans: RwLock<HashMap<(Dialect, Vec<u8>), Planned>>,
-    done: AtomicU64,
-    total: u64,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(options: &'a ReadOptions, total: u64) -> Self {
-        Self { options, interner: Interner::default(), plans: RwLock::default(), done: AtomicU64::new(0), total }
+        Self { options, store: Store::new(total), plans: RwLock::default() }
     }
 
     fn sink(&self, expected_rows: usize) -> Sink<'_> {
-        Sink::new(self.options, &self.interner, expected_rows)
+        Sink::new(self.options, &self.store, expected_rows)
     }
 
     fn advance(&self, bytes: u64) {
-        if let Some(progress) = &self.options.progress {
-            let done = self.done.fetch_add(bytes, Relaxed) + bytes;
-            progress(done, self.total.max(done));
-        }
+        let (done, total) = self.store.advance(bytes);
+        self.options.progress.iter().for_each(|progress| progress(done, total));
     }
 
     /// Files and records with the same header share a plan. `header` is any spelling that determines the names.

@@ -19,7 +19,8 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::schema::{Dialect, Plan, Unrecognised};
 
-const BATCH_ROWS: usize = 8192;
+const BATCH_ROWS: usize = 4096;
+const WARM_ROWS: usize = 64;
 
 pub(crate) enum Source {
     /// Opened anew for each row group, because clones of a file share their position.
@@ -133,11 +134,14 @@ fn read_batch(
     used.iter().zip(batch.columns()).for_each(|(&column, array)| columns[column] = Column::new(array));
     let mut sink = context.sink(batch.num_rows());
     for row in 0..batch.num_rows() {
+        if row.is_multiple_of(WARM_ROWS) {
+            columns.iter().for_each(|column| column.warm(row..batch.num_rows().min(row + WARM_ROWS)));
+        }
         if let Err(error) = sink.take(plan, &ArrowRow { columns: &columns, row }, first_row + row as u64) {
             sink.reject(error)?;
         }
     }
-    Ok(sink.finish())
+    sink.finish()
 }
 
 /// A small file, such as a table of labels, as CSV.

@@ -177,7 +177,9 @@ impl Plan {
     fn find_shape(&self, plain: &[String], amount_of_tokens: bool) -> Option<Shape> {
         let named = |names: &[&str]| names.iter().any(|name| place(plain, name).is_some());
         let (from, to) = (self.has(Role::From), self.has(Role::To));
-        let may_omit_one = self.dialect == Dialect::Json && self.layout.unit.is_some();
+        // JSON may leave out the null recipient of a creation, or the null sender of a reward.
+        let may_omit_one =
+            self.dialect == Dialect::Json && (self.has_any(&[Role::Nonce, Role::TracePath]) || named(&["tracetype"]));
         let moves = (from && to) || ((from || to) && (may_omit_one || self.has(Role::Created)));
         if self.dialect == Dialect::CallFrame {
             return from.then_some(Shape::Traces);

@@ -1,0 +1,13 @@
+//! Files written from scratch, and the real ones under ../shared.
+
+mod binary;
+mod coverage;
+mod errors;
+mod labels;
+mod layouts;
+mod merging;
+mod properties;
+mod real;
+mod saved;
+mod support;
+mod writing;
