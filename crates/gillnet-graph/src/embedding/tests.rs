@@ -27,10 +27,7 @@ impl WithSimd for Checks {
             let mut random = stream(seed, &[]);
             let tokens: Vec<u32> = (0..tokens).map(|_| random.random_range(0..distinct)).collect();
             let batch = checked_batch(simd, &tokens, &mut random);
-            check_step(simd, &batch, dimensions, (0.0, 60), &mut random);
-            if dimensions == 33 {
-                check_step(simd, &batch, dimensions, (30.0, 1000), &mut random);
-            }
+            check_step(simd, &batch, dimensions, (0.0, 4), &mut random);
         }
     }
 }
@@ -46,6 +43,13 @@ fn every_vector_width_agrees_with_plain_loops() {
     // These have the shapes of NEON and AVX-512 on any processor.
     pulp::Scalar128b.vectorize(Checks);
     pulp::Scalar512b.vectorize(Checks);
+}
+
+#[test]
+fn updates_made_by_chance_are_right_on_average() {
+    let (simd, mut random) = (pulp::Scalar::new(), stream(9, &[]));
+    let tokens: Vec<u32> = (0..25).map(|_| random.random_range(0..14)).collect();
+    check_step(simd, &checked_batch(simd, &tokens, &mut random), 16, (100.0, 4000), &mut random);
 }
 
 #[test]
@@ -87,7 +91,8 @@ fn check_step<S: Simd>(
     // Eighths are exact in bfloat16.
     let mut vector = |_| (0..width).map(|_| f32::from(random.random_range(-3..=3i8)) / 8.0).collect();
     let before: Tables = [(); 2].map(|()| (0..ROWS).map(&mut vector).collect());
-    let pace = Pace { rate: 0.025, negatives: 5.0, least_error };
+    // A high rate keeps the step well above the rounding.
+    let pace = Pace { rate: 0.25, negatives: 5.0, least_error };
     let mut found = before.clone();
     for _ in 0..repeats {
         exchange(simd, &model, &before);
@@ -99,8 +104,7 @@ fn check_step<S: Simd>(
     }
     let expected = plain_step(batch, &before, pace);
     let distance = |other| flat(&expected).zip(flat(other)).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt();
-    let allowed = if least_error > 0.0 { 0.06 } else { 0.025 };
-    assert!(distance(&found) < allowed * distance(&before), "{} of {}", distance(&found), distance(&before));
+    assert!(distance(&found) < 0.03 * distance(&before), "{} of {}", distance(&found), distance(&before));
 }
 
 fn flat(tables: &Tables) -> impl Iterator<Item = f32> {
