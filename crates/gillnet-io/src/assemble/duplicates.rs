@@ -54,13 +54,19 @@ pub(super) fn find(group: &[Row], columns: &Columns, spans: &[Span], one_source:
     for cluster in by_parties.chunk_by(|a, b| a.0 == b.0).filter(|cluster| cluster.len() > 1) {
         let mut cluster: Vec<Entry> = cluster.iter().map(entry).collect();
         cluster.sort_unstable_by(|a, b| order::compare(columns, a.row, b.row));
-        // A field that every row has keeps its twins next to each other.
+        // A field that every row has keeps twins together. Rows with a hash pair first, and the rest take what is left.
         let hashed = cluster.iter().all(|entry| entry.hash.is_some());
         let placed = !hashed && cluster.iter().all(|entry| entry.place.is_some());
         let transaction = |entry: &Entry| (entry.hash.filter(|_| hashed), entry.place.filter(|_| placed));
         let positioned = cluster.iter().all(|entry| columns.position.get(entry.row).is_some());
         cluster.sort_by_key(|entry| {
-            (transaction(entry), columns.position.get(entry.row).filter(|_| positioned), entry.size, entry.source)
+            (
+                transaction(entry),
+                columns.position.get(entry.row).filter(|_| positioned),
+                entry.size,
+                entry.hash.is_none(),
+                entry.source,
+            )
         });
         for alike in cluster.chunk_by(|a, b| transaction(a) == transaction(b)).filter(|alike| alike.len() > 1) {
             pair_up(alike, columns, repeats);

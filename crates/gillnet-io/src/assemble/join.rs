@@ -66,45 +66,48 @@ pub(super) fn apply_receipts(files: &mut [File], columns: &mut Columns, interner
     joined.len() + all - receipts.len()
 }
 
-/// Gives a time to rows that have none, and the exact one to rows whose dates stop at the minute or the day.
+/// Gives a time to rows that have none. Where another file has a better one for the same block or transaction, that
+/// replaces a date that stops at the minute or may be in another zone, so that the two rows can merge.
 pub(super) fn lend_times(files: &mut [File], columns: &mut Columns) {
+    const UNKNOWN: (u8, Time) = (3, NO_TIME);
     let Columns { time: times, block: blocks, hash: hashes, .. } = columns;
-    let mut borrowers = Vec::new();
-    for (number, file) in files.iter().enumerate() {
-        let coarse = |part: &Part| files.len() > 1 && part.of(times).iter().all(|time| time % 60 == 0);
-        let parts = file.harvest.parts.iter().filter(|part| part.of(times).contains(&NO_TIME) || coarse(part));
-        borrowers.extend(parts.map(|part| (number, part.rows.clone())));
+    let doubt = |part: &Part| match part.of(times) {
+        times if part.dated && times.iter().all(|time| time % 60 == 0) => 2,
+        _ => u8::from(part.dated),
+    };
+    let parts =
+        files.iter().enumerate().flat_map(|(number, file)| file.harvest.parts.iter().map(move |part| (number, part)));
+    let parts: Vec<_> =
+        parts.map(|(file, part)| (file, part.rows.clone(), doubt(part), part.of(times).contains(&NO_TIME))).collect();
+    let least = parts.iter().map(|part| part.2).min().unwrap_or(0);
+    let borrowers = parts.iter().filter(|(_, _, doubt, untimed)| *untimed || *doubt > least);
+    let (mut by_block, mut by_hash) = (HashMap::new(), HashMap::new());
+    for row in borrowers.clone().flat_map(|part| part.1.clone()) {
+        by_block.extend(blocks.get(row).map(|block| (block, UNKNOWN)));
+        by_hash.extend(hashes.get(row).filter(|_| blocks.get(row).is_none()).map(|hash| (hash, UNKNOWN)));
     }
-    if borrowers.is_empty() {
-        return;
+    let offer = |known: Option<&mut (u8, Time)>, offered: (u8, Time)| {
+        known.into_iter().filter(|_| offered.1 != NO_TIME).for_each(|known| *known = offered.min(*known));
+    };
+    for &(block, time) in files.iter().flat_map(|file| &file.harvest.block_times) {
+        offer(by_block.get_mut(&block), (0, time));
     }
-    let (mut by_block, mut by_hash) = (HashMap::<u32, Time>::new(), HashMap::<TxHash, Time>::new());
-    for row in borrowers.iter().flat_map(|(_, rows)| rows.clone()) {
-        match blocks.get(row) {
-            Some(block) => by_block.extend([(block, NO_TIME)]),
-            None => by_hash.extend(hashes.get(row).map(|hash| (hash, NO_TIME))),
+    let wanted = !by_block.is_empty() || !by_hash.is_empty();
+    for (_, rows, doubt, _) in parts.iter().filter(|_| wanted) {
+        for row in rows.clone() {
+            offer(blocks.get(row).and_then(|block| by_block.get_mut(&block)), (*doubt, times[row as usize]));
+            offer(hashes.get(row).and_then(|hash| by_hash.get_mut(&hash)), (*doubt, times[row as usize]));
         }
     }
-    // An exact time beats a coarse one, whichever file comes first.
-    let offer = |known: Option<&mut Time>, time: Time| {
-        known
-            .into_iter()
-            .for_each(|known| *known = std::cmp::min_by_key(*known, time, |&t| (t == NO_TIME, t % 60 == 0, t)));
-    };
-    files
-        .iter()
-        .flat_map(|file| &file.harvest.block_times)
-        .for_each(|(block, time)| offer(by_block.get_mut(block), *time));
-    for (row, &time) in (0..).zip(&*times) {
-        offer(blocks.get(row).and_then(|block| by_block.get_mut(&block)), time);
-        offer(hashes.get(row).and_then(|hash| by_hash.get_mut(&hash)), time);
-    }
-    for (file, row) in borrowers.into_iter().flat_map(|(file, rows)| rows.map(move |row| (file, row))) {
-        let lent = blocks.get(row).map_or_else(|| by_hash.get(&hashes.get(row)?), |block| by_block.get(&block));
-        let time = &mut times[row as usize];
-        let fits = |lent: &&Time| *time == NO_TIME || (*time % 60 == 0 && lent.abs_diff(*time) < 86_400);
-        *time = lent.filter(fits).copied().unwrap_or(*time);
-        files[file].untimed += usize::from(*time == NO_TIME);
+    for (file, rows, doubt, _) in borrowers {
+        for row in rows.clone() {
+            let lent = blocks.get(row).map_or_else(|| by_hash.get(&hashes.get(row)?), |block| by_block.get(&block));
+            let (time, (lender_doubt, lent)) = (&mut times[row as usize], lent.copied().unwrap_or(UNKNOWN));
+            if *time == NO_TIME || (lender_doubt < *doubt && lent.abs_diff(*time) < 2 * 86_400) {
+                *time = lent;
+            }
+            files[*file].untimed += usize::from(*time == NO_TIME);
+        }
     }
 }
 

@@ -18,6 +18,8 @@ pub(crate) struct Part {
     pub(crate) detail: bool,
     /// Its rows are ETH transfers that may be top-level or internal, and may repeat rows of either kind.
     pub(crate) any_depth: bool,
+    /// Its times are dates, which may be in a zone that they do not name.
+    pub(crate) dated: bool,
     /// Where it is in the store. The row numbers below count from its start.
     pub(crate) rows: Range<Row>,
     pub(crate) amounts: Amounts,

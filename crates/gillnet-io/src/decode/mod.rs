@@ -2,6 +2,7 @@
 
 mod amount;
 mod doubts;
+mod facts;
 mod harvest;
 mod log;
 mod meaning;

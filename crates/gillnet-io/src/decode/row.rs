@@ -63,12 +63,14 @@ impl<'a, R: Record> Row<'a, R> {
     }
 
     #[inline(always)]
-    pub(super) fn count<T: TryFrom<u128>>(&self, role: Role) -> Result<Option<T>> {
+    pub(super) fn count<T: TryFrom<u64>>(&self, role: Role) -> Result<Option<T>> {
         let Some(column) = self.plan.column(role) else { return Ok(None) };
-        match self.record.cell(column).digits() {
-            Some(number) => Ok(T::try_from(number).ok()),
-            None => self.read_unusual(role, Cell::count),
-        }
+        // Both paths end in one plain number, which stays in a register.
+        let number = match self.record.cell(column).digits() {
+            Some(number) => number.try_into().unwrap_or(u64::MAX),
+            None => self.read_unusual(role, Cell::count)?.unwrap_or(u64::MAX),
+        };
+        Ok(T::try_from(number).ok().filter(|_| number != u64::MAX))
     }
 
     #[inline(always)]

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use gillnet_ledger::{Batch, Chain, Token, Transfer};
 use hashbrown::HashSet;
 
-use super::outcome::Outcome;
 use super::row::Row;
-use super::{Amounts, Common, Harvest, Inherited, NO_TIME, Part, Receipt, Record, Skip, Store};
+use super::{Amounts, Common, Harvest, Inherited, Part, Record, Skip, Store};
 use crate::ReadOptions;
 use crate::cell::Cell;
 use crate::error::{Error, Result};
@@ -99,42 +98,9 @@ impl<'a> Sink<'a> {
         Ok(())
     }
 
-    fn block<R: Record>(&mut self, row: &Row<R>, passed_on: Option<&mut Inherited>) -> Result<()> {
-        let block = row.count(Role::Block)?;
-        let (time, doubt) = row.time(block, self.options, &mut self.harvest.dates)?;
-        if doubt.is_some() {
-            let error = row.cell(Role::Time).fault("could start with the day or the month");
-            return Err(row.place(Role::Time, error.hint("pass --date-order dmy or --date-order mdy")));
-        }
-        self.harvest.block_times.extend(block.map(|block| (block, time)));
-        if let Some(passed_on) = passed_on {
-            (passed_on.block, passed_on.time) = (block, Some(time));
-        }
-        Ok(())
-    }
-
-    fn receipt<R: Record>(&mut self, row: &Row<R>, passed_on: Option<&mut Inherited>) -> Result<()> {
-        let missing = || row.place(Role::Hash, Error::new("the receipt has no transaction hash"));
-        let receipt = Receipt {
-            hash: row.read(Role::Hash, Cell::hash)?.ok_or_else(missing)?,
-            failed: row.outcome(None, NO_TIME)? == Outcome::Failed,
-            from: row.party(Role::From)?,
-            created: row.party(Role::Contract)?.filter(|created| !created.is_zero()),
-            gas_used: row.count(Role::GasUsed)?,
-            gas_price: row.count(Role::GasPrice)?,
-        };
-        let to = row.party(Role::To)?;
-        self.harvest.bystanders.extend([receipt.from, to, receipt.created].into_iter().flatten());
-        if let Some(passed_on) = passed_on {
-            (passed_on.hash, passed_on.sender) = (Some(receipt.hash), receipt.from);
-        }
-        self.harvest.receipts.push(receipt);
-        Ok(())
-    }
-
     /// The part for this row, and the batch to push its transfer to.
     #[inline(always)]
-    pub(super) fn draft<R>(&mut self, row: &Row<R>, any_depth: bool) -> &mut (Part, Batch) {
+    pub(super) fn draft<R: Record>(&mut self, row: &Row<R>, any_depth: bool) -> &mut (Part, Batch) {
         let (plan, detail) = (row.plan, row.inherited.detail);
         let alike = |(part, _): &(Part, Batch)| {
             let same_reading = || part.plan.shape == plan.shape && part.plan.layout.unit == plan.layout.unit;
@@ -145,6 +111,7 @@ impl<'a> Sink<'a> {
                 plan: Arc::clone(plan),
                 detail,
                 any_depth,
+                dated: row.cell(Role::Time).text().iter().any(|byte| b"-/:".contains(byte)),
                 rows: 0..0,
                 amounts: Amounts::default(),
                 common: Common::default(),

@@ -1,6 +1,6 @@
 //! A row with a sender, a recipient and an amount.
 
-use gillnet_ledger::{Claim, Coverage, Kind, Transfer, U256};
+use gillnet_ledger::{Address, Claim, Coverage, Kind, Transfer, U256};
 
 use super::amount::{Scale, Written};
 use super::meaning::{Action, Meaning};
@@ -96,16 +96,19 @@ impl Sink<'_> {
     /// Finds the ends that creations and self-destructs keep in other columns.
     #[inline(always)]
     fn complete_ends<R: Record>(&mut self, row: &Row<R>, transfer: &mut Transfer, action: Action) -> Result<()> {
-        let other_column = |role| row.cell(role).address().filter(|address| !address.is_zero());
+        let or_column = |known: Option<Address>, role| match known {
+            None => Ok(row.party(role)?.filter(|address| !address.is_zero())),
+            known => Ok::<_, Error>(known),
+        };
         transfer.creation = action == Action::Create;
         if action == Action::SelfDestruct {
-            transfer.from = transfer.from.or_else(|| other_column(Role::Address));
-            transfer.to = transfer.to.or_else(|| other_column(Role::Refund));
+            transfer.from = or_column(transfer.from, Role::Address)?;
+            transfer.to = or_column(transfer.to, Role::Refund)?;
         } else if action == Action::CallCode && transfer.from.is_some() {
             self.harvest.bystanders.extend(std::mem::replace(&mut transfer.to, transfer.from));
         } else if transfer.to.is_none() && transfer.kind != Kind::Token {
-            let in_trace = || other_column(Role::Address).filter(|_| row.plan.shape == Shape::Traces);
-            transfer.to = other_column(Role::Created).or_else(|| other_column(Role::Contract)).or_else(in_trace);
+            let in_trace = (row.plan.shape == Shape::Traces).then_some(Role::Address);
+            transfer.to = [Role::Created, Role::Contract].into_iter().chain(in_trace).try_fold(None, or_column)?;
             transfer.creation |= transfer.kind == Kind::Transaction || transfer.to.is_some();
         }
         if row.plan.has(Role::Creation) {

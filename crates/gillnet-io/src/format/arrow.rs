@@ -36,6 +36,11 @@ impl<'a> Column<'a> {
         match array.data_type() {
             DataType::Utf8View => Self::Strings(array.as_string_view()),
             DataType::BinaryView => Self::Binary(array.as_binary_view()),
+            // This is how polars stores a 128-bit integer.
+            DataType::FixedSizeBinary(16) => {
+                let number = |bytes: Option<&[u8]>| bytes?.try_into().ok().map(i128::from_le_bytes);
+                Self::Wide(array.as_fixed_size_binary().iter().map(number).collect())
+            }
             DataType::FixedSizeBinary(_) => Self::Fixed(array.as_fixed_size_binary()),
             DataType::Int64 => Self::Integers(array.as_primitive().clone()),
             DataType::Int32 => widen::<Int32Type>(array),

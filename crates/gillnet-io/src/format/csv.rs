@@ -77,6 +77,13 @@ fn find_header(head: &[u8], context: &Context) -> Result<(Arc<Plan>, u8, usize),
     let addresses = words.filter(|word| Cell::Text(word).address().is_some()).count();
     Err(match best {
         Some(best) if best.likeness > 0 => best,
+        _ if head
+            .split(|&byte| byte == b'\n')
+            .take(TITLE_LINES)
+            .any(|line| line.starts_with(b"{") || line.starts_with(b"[{")) =>
+        {
+            Unrecognised::other("there is a comment or other text above its JSON")
+        }
         _ if memchr(0, head).is_some() => {
             Unrecognised::other("it is not text, Parquet or xlsx; UTF-16 needs its byte-order mark")
         }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde_json::value::RawValue;
 
 use super::json_object::Object;
+use super::json_reply::reply;
 use super::json_template::Template;
 use super::{Context, Planned};
 use crate::cell::Cell;
@@ -12,7 +13,6 @@ use crate::decode::{Harvest, Inherited, Sink, Skip};
 use crate::error::{Error, Result};
 use crate::limits::{CALL_DEPTH, JSON_DEPTH};
 use crate::schema::{Dialect, Shape, Unrecognised};
-use crate::text::quoted;
 
 /// A value that is still to be visited.
 struct Pending<'a> {
@@ -189,23 +189,4 @@ impl<'a, 'c> Walker<'a, 'c> {
 
 fn holds_objects(container: &str) -> bool {
     container.trim_start_matches(|c: char| c == '[' || c.is_ascii_whitespace()).starts_with('{')
-}
-
-/// If this is a service's reply, whether it says that it is incomplete. A refusal is an error, never an empty history.
-fn reply(object: &Object) -> Result<Option<bool>> {
-    let text = |key| object.get(key).map(|field| field.text());
-    let refusal = |said: &str| {
-        Err(Error::new(format!("it is an error reply, not data: {}", quoted(said))).hint("fetch it again"))
-    };
-    match (text("status"), text("message"), text("result")) {
-        (Some("0"), Some(message), Some("[]" | "") | None) if message.starts_with("No ") => Ok(Some(false)),
-        (Some("0"), Some("NOTOK"), Some(said)) | (Some("0"), Some(said), _) => refusal(said),
-        (Some(status), Some(_), Some(_)) => Ok(Some(status == "2")),
-        (.., result) if object.get("jsonrpc").is_some() => match text("error").filter(|error| !error.is_empty()) {
-            Some(said) => refusal(said),
-            None if result == Some("") => refusal("null"),
-            None => Ok(Some(false)),
-        },
-        _ => Ok(text("items").and(text("next_page_params")).map(|_| false)),
-    }
 }

@@ -5,6 +5,7 @@ mod chunks;
 pub(crate) mod csv;
 mod json;
 mod json_object;
+mod json_reply;
 mod json_template;
 mod json_tree;
 mod open;

@@ -17,7 +17,7 @@ use super::{Context, gather, map_in_order};
 use crate::decode::Harvest;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::schema::{Dialect, Plan, Unrecognised};
+use crate::schema::{Dialect, Plan, Role, Unrecognised};
 
 const BATCH_ROWS: usize = 4096;
 const WARM_ROWS: usize = 64;
@@ -132,10 +132,11 @@ fn read_batch(
 ) -> Result<Harvest> {
     let mut columns: Vec<Column> = plan.names.iter().map(|_| Column::Unread).collect();
     used.iter().zip(batch.columns()).for_each(|(&column, array)| columns[column] = Column::new(array));
+    let ends = [Role::From, Role::To].into_iter().filter_map(|role| plan.column(role));
     let mut sink = context.sink(batch.num_rows());
     for row in 0..batch.num_rows() {
         if row.is_multiple_of(WARM_ROWS) {
-            columns.iter().for_each(|column| column.warm(row..batch.num_rows().min(row + WARM_ROWS)));
+            ends.clone().for_each(|column| columns[column].warm(row..batch.num_rows().min(row + WARM_ROWS)));
         }
         if let Err(error) = sink.take(plan, &ArrowRow { columns: &columns, row }, first_row + row as u64) {
             sink.reject(error)?;

@@ -1,5 +1,7 @@
 //! What the user should be told of the input, in a few lines however many files it has.
 
+use gillnet_ledger::AccountId;
+
 use crate::Error;
 use crate::assemble::{Assembled, File};
 use crate::decode::Skip;
@@ -37,6 +39,12 @@ pub(crate) fn notes(files: &[File], assembled: &Assembled, passed_over: &[Error]
     );
     name(|file| file.harvest.incomplete, "the explorer said that this reply is incomplete");
     name(|file| file.untimed > 0, "no times; add the blocks or the transactions that these rows belong to");
+    let columns = assembled.ledger.columns();
+    for (ends, who, role) in [(&columns.from, "sender", "from"), (&columns.to, "recipient", "to")] {
+        if ends.len() > 1 && ends.iter().all(|&end| end == AccountId::NOBODY) {
+            notes.push(format!("no row has a {who}; if another column holds it, pass --column {role}=NAME"));
+        }
+    }
     notes.extend(assembled.mixed_chains.iter().map(Error::without_hint));
     notes.extend(assembled.notes.iter().cloned());
     notes

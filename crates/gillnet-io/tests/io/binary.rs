@@ -41,6 +41,7 @@ fn every_type_of_column() {
         (0, Arc::new(FixedSizeBinaryArray::try_from_iter([address('a')].into_iter()).unwrap())),
         (2, Arc::new(Float64Array::from(vec![1.5]))),
         (2, Arc::new(Float64Array::from(vec![1.5e18]))),
+        (2, Arc::new(FixedSizeBinaryArray::try_from_iter([wei.to_le_bytes()].into_iter()).unwrap())),
         (2, Arc::new(Float32Array::from(vec![1.5]))),
         (2, Arc::new(Int64Array::from(vec![wei as i64]))),
         (2, Arc::new(UInt64Array::from(vec![wei as u64]))),

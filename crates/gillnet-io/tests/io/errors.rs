@@ -49,6 +49,8 @@ fn files_that_are_not_transfers_say_why() {
         ("", &["empty"][..]),
         (HEADER, &["no transfers"]),
         ("<html>Too many requests</html>", &["web page"]),
+        (&format!("// my notes\n{line}"), &["above its JSON"]),
+        ("from,to,contractAddress,value_wei,time\n@a,,oops,1,$T", &["\"oops\" is not an address"]),
         ("address,label\n@a,1", &["--labels"]),
         ("@a,@b,1,$T", &["header row"]),
         ("from,to,value_wei,block\n@a,@b,1,$B", &["no time", "add the blocks"]),

@@ -25,6 +25,18 @@ fn the_most_exact_copy_stands_and_gains_what_the_others_know() {
 }
 
 #[test]
+fn a_date_in_local_time_gives_way_to_a_unix_time() {
+    let local = "hash,from,to,value_wei,time\n#1,@a,@b,1234567891234567891,2023-08-27 01:21:35";
+    assert_eq!(merged(&[API, local]), Folder::of(&[API]).summary());
+}
+
+#[test]
+fn a_row_without_a_hash_does_not_take_another_s_twin() {
+    let table = |first: &str| format!("hash,from,to,value_wei,time\n{first},@a,@b,5,$T\n#1,@a,@b,5,$T");
+    assert_eq!(merged(&[&table(""), &table("#2")]), "tx a>b 5; tx a>b 5");
+}
+
+#[test]
 fn a_transaction_repeated_within_a_file_counts_once() {
     let (header, rows) = API.split_once('\n').unwrap();
     assert_eq!(Folder::of(&[&format!("{header}\n{rows}{rows}")]).ledger(), Folder::of(&[API]).ledger());
