@@ -75,36 +75,17 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
-    const TREES: TreeSettings = TreeSettings {
-        rounds: 200,
-        depth: 6,
-        rate: 0.15,
-        column_share: 0.2,
-        row_share: 0.6,
-        penalty: 10.0,
-        bins: 32,
-        trees_a_round: 1,
-        seed: 0,
-    };
-
     /// For `train`, where someone is waiting.
     pub(crate) const USER: Self = Self {
-        views: &[(View::Whole, 1.0), (View::Early, 0.75), (View::Window, 0.5), (View::Disguised, 0.3)],
+        views: &[(View::Whole, 1.0), (View::Early, 0.6), (View::Window, 0.25), (View::Disguised, 0.2)],
         disguises: true,
-        trees: Self::TREES,
+        trees: TreeSettings { rounds: 200, depth: 6, rate: 0.15, column_share: 0.15, row_share: 0.6, penalty: 10.0, bins: 48, trees_a_round: 1, seed: 0 },
     };
 
     pub(crate) const BUILT_IN: Self = Self {
-        views: &[
-            (View::Whole, 1.0),
-            (View::UpToReceipt(5), 0.5),
-            (View::Early, 0.5),
-            (View::Window, 0.5),
-            (View::Repriced, 0.5),
-            (View::Disguised, 0.3),
-        ],
+        views: &[(View::Whole, 1.0), (View::UpToReceipt(5), 0.5), (View::Early, 0.25), (View::Window, 0.2), (View::Repriced, 0.25), (View::Dusted, 0.1), (View::Disguised, 0.15)],
         disguises: true,
-        trees: TreeSettings { rounds: 700, rate: 0.07, ..Self::TREES },
+        trees: TreeSettings { rounds: 800, rate: 0.06, ..Self::USER.trees },
     };
 }
 

@@ -19,8 +19,11 @@ pub(crate) enum View {
     Window,
     /// Every amount times this power of ten.
     Scaled(i32),
-    /// Whole or early, at another price of ETH. Without it, a model learns that small amounts are modern and benign.
+    /// Whole or early, with its typical amount moved to somewhere from 0.003 to 3 ETH by a power of ten. Without it,
+    /// a model learns that small amounts are modern and therefore benign.
     Repriced,
+    /// With the dust that address poisoners send after a payment out, which looks like many one-time payers.
+    Dusted,
     Evading(Evasion),
     /// A random evasion. Benign accounts get it too, so that its artefacts do not reveal the label.
     Disguised,
@@ -59,8 +62,20 @@ impl View {
                 life.iter().map(|&payment| Payment { amount: scaled(payment.amount), ..payment }).collect()
             }
             Self::Repriced => {
-                let seen = if random.random() { Self::Whole } else { Self::Early }.payments(life, random);
-                Self::Scaled(random.random_range(-2..=1)).payments(&seen, random)
+                let seen = if random.random_bool(0.7) { Self::Whole } else { Self::Early }.payments(life, random);
+                let magnitude = seen.iter().map(|payment| payment.eth().log10()).sum::<f64>() / seen.len() as f64;
+                Self::Scaled((random.random_range(-2.5..0.5) - magnitude).round() as i32).payments(&seen, random)
+            }
+            Self::Dusted => {
+                let (mut payments, share) = (life.to_vec(), random.random_range(0.2..1.0));
+                for (payment, fresh) in life.iter().filter(|payment| payment.sent).zip((0..u32::MAX).rev()) {
+                    if random.random_bool(share) {
+                        let [delay, amount] = [1.5..4.5, 3.0..4.3].map(|powers| 10f64.powf(random.random_range(powers)));
+                        let time = payment.time.saturating_add(delay as u32);
+                        payments.push(Payment { time, sent: false, amount: amount as u64, party: fresh, row: fresh });
+                    }
+                }
+                payments
             }
             Self::Evading(evasion) => evasion.apply(life, random),
             Self::Disguised => {

@@ -3,15 +3,14 @@
 use super::Payment;
 use crate::Unit::{Eth, Number, Share};
 use crate::sink::Sink;
-use crate::stats::{Sorted, deviation, mean, most, share, trend};
+use crate::stats::{Sorted, deviation, mean, share, trend};
 
 pub(super) fn sizes(payments: &[Payment], out: &mut impl Sink) {
     let sorted = Sorted::new(payments.iter().map(Payment::eth));
     let logs: Vec<f64> = payments.iter().map(|payment| f64::from((payment.amount as f32).log10())).collect();
     let (count, total, median) = (payments.len() as f64, sorted.0.iter().sum::<f64>(), sorted.median());
     let (smallest, largest) = (sorted.quantile(0.0), sorted.quantile(1.0));
-    let (first, last) =
-        (payments.first().map_or(f64::NAN, Payment::eth), payments.last().map_or(f64::NAN, Payment::eth));
+    let first = payments.first().map_or(f64::NAN, Payment::eth);
     out.put("total", Eth, "the sum of {}", total);
     out.put("smallest", Eth, "the smallest of {}", smallest);
     out.put("low", Eth, "the lower quartile of {}", sorted.quantile(0.25));
@@ -19,41 +18,18 @@ pub(super) fn sizes(payments: &[Payment], out: &mut impl Sink) {
     out.put("high", Eth, "the upper quartile of {}", sorted.quantile(0.75));
     out.put("largest", Eth, "the largest of {}", largest);
     out.put("spread", Number, "the deviation of {}, in powers of ten", deviation(&logs));
-    out.put(
-        "quartile_ratio",
-        Number,
-        "the upper over the lower quartile of {}",
-        sorted.quantile(0.75) / sorted.quantile(0.25),
-    );
-    out.put("largest_ratio", Number, "the largest of {} over their median", largest / median);
-    out.put("smallest_ratio", Number, "the smallest of {} over their median", smallest / median);
     out.put("first_ratio", Number, "the first of {} over their median", first / median);
-    out.put("last_ratio", Number, "the last of {} over their median", last / median);
     out.put("largest_share", Share, "the largest of {} over their sum", largest / total);
-    out.put(
-        "tiny_share",
-        Share,
-        "the share of {} under a hundredth of their mean",
-        sorted.share_under(total / count / 100.0),
-    );
     out.put("trend", Number, "the correlation of the size of {} with their order", trend(&logs));
     let steps = logs.windows(2).map(|pair| (pair[1] - pair[0]).abs());
     out.put("step", Number, "the mean change from one of {} to the next, in powers of ten", mean(steps));
-    let equal = || sorted.0.chunk_by(|a, b| a == b);
+    let distinct = sorted.0.chunk_by(|a, b| a == b).count();
     out.put(
         "distinct_share",
         Share,
         "the distinct amounts among {}, over their number",
-        equal().count() as f64 / count,
+        distinct as f64 / count,
     );
-    out.put(
-        "commonest_share",
-        Share,
-        "the share of {} with the commonest amount",
-        most(equal().map(|run| run.len() as f64)) / count,
-    );
-    let alike = sorted.0.windows(2).map(|pair| pair[1] < pair[0] * 1.03 && pair[1] != pair[0]);
-    out.put("alike_share", Share, "the share of {} within 3% of another, but not equal to it", share(alike));
 }
 
 pub(super) fn roundness(payments: &[Payment], out: &mut impl Sink) {
@@ -62,12 +38,6 @@ pub(super) fn roundness(payments: &[Payment], out: &mut impl Sink) {
     let digits: Vec<f64> = forms.iter().map(|form| f64::from(form.significant)).collect();
     out.put("digits", Number, "the mean number of significant digits of {}", mean(digits.iter().copied()));
     out.put("digits_spread", Number, "the deviation of the number of significant digits of {}", deviation(&digits));
-    out.put(
-        "one_digit_share",
-        Share,
-        "the share of {} with one significant digit",
-        share_of(|form| form.significant == 1),
-    );
     out.put("round_share", Share, "the share of {} with at most two significant digits", share_of(Digits::is_round));
     out.put(
         "short_share",
@@ -86,18 +56,6 @@ pub(super) fn roundness(payments: &[Payment], out: &mut impl Sink) {
         Share,
         "the share of {} with four to six decimals",
         share_of(|form| (4..=6).contains(&form.decimals)),
-    );
-    out.put(
-        "under_round_share",
-        Share,
-        "the share of {} up to 2% under a one-digit amount",
-        share_of(|form| form.under_round),
-    );
-    out.put(
-        "over_round_share",
-        Share,
-        "the share of {} up to 2% over a one-digit amount",
-        share_of(|form| form.over_round),
     );
     out.put(
         "one_or_five_share",
@@ -119,8 +77,6 @@ pub(super) fn roundness(payments: &[Payment], out: &mut impl Sink) {
 pub(super) struct Digits {
     pub(super) significant: u32,
     decimals: u32,
-    under_round: bool,
-    over_round: bool,
     one_or_five: bool,
 }
 
@@ -130,14 +86,9 @@ impl Digits {
         while rest % 10 == 0 && rest > 0 {
             (rest, zeros) = (rest / 10, zeros + 1);
         }
-        let magnitude = rest.max(1).ilog10();
-        let leading = rest as f64 / 10u64.pow(magnitude) as f64;
-        let floor = f64::from(leading as u32);
         Self {
-            significant: magnitude + 1,
+            significant: rest.max(1).ilog10() + 1,
             decimals: 8u32.saturating_sub(zeros),
-            under_round: magnitude > 0 && leading >= 0.98 * (floor + 1.0),
-            over_round: magnitude > 0 && leading <= 1.02 * floor,
             one_or_five: rest == 1 || rest == 5,
         }
     }

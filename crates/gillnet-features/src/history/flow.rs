@@ -2,9 +2,10 @@
 
 use super::Payment;
 use super::amounts::Digits;
+use super::timing::{gap, span};
 use crate::Unit::{Count, Eth, Number, Seconds, Share};
 use crate::sink::Sink;
-use crate::stats::{DAY, HOUR, MINUTE, Sorted, mean, most, share};
+use crate::stats::{HOUR, MINUTE, Sorted, mean, share};
 
 /// A payment out, seen against the balance that the history explains.
 pub(super) struct Spend {
@@ -15,7 +16,7 @@ pub(super) struct Spend {
     /// Receipts since the payment out before it.
     receipts: u32,
     /// Since the last receipt.
-    pub(super) delay: f64,
+    delay: f64,
     /// Whether it is the last receipt passed on.
     forwards: bool,
 }
@@ -35,7 +36,7 @@ pub(super) fn spends(payments: &[Payment]) -> Vec<Spend> {
                 taken: whole_percents((amount / held).min(1.0)),
                 unfunded: amount > 1.02 * held,
                 receipts,
-                delay: last_receipt.map_or(f64::NAN, |receipt| f64::from(payment.time - receipt.time)),
+                delay: last_receipt.map_or(f64::NAN, |receipt| gap(receipt, payment)),
                 forwards: last_receipt.is_some_and(|receipt| (amount / receipt.amount as f64 - 1.0).abs() < 0.03),
             });
             (balance, receipts) = (balance.saturating_sub(payment.amount), 0);
@@ -73,7 +74,7 @@ pub(super) fn sweeps(payments: &[Payment], spends: &[Spend], out: &mut impl Sink
         "held_share",
         Share,
         "the mean balance over time, over the highest",
-        whole_percents(held / super::timing::span(payments) / peak),
+        whole_percents(held / span(payments) / peak),
     );
     let funded = || spends.iter().filter(|spend| !spend.unfunded);
     let taken = Sorted::new(funded().map(|spend| spend.taken));
@@ -132,8 +133,8 @@ pub(super) fn sweeps(payments: &[Payment], spends: &[Spend], out: &mut impl Sink
 pub(super) fn waits(payments: &[Payment]) -> Sorted {
     let mut next_spend = None;
     Sorted::new(payments.iter().rev().filter_map(|payment| {
-        next_spend = if payment.sent { Some(payment.time) } else { next_spend };
-        next_spend.filter(|_| !payment.sent).map(|time| f64::from(time - payment.time).max(30.0))
+        next_spend = if payment.sent { Some(payment) } else { next_spend };
+        next_spend.filter(|_| !payment.sent).map(|spend| gap(payment, spend))
     }))
 }
 
@@ -154,13 +155,7 @@ pub(super) fn delays(payments: &[Payment], spends: &[Spend], out: &mut impl Sink
         "the share of receipts followed by a payment within an hour",
         waits.share_under(HOUR),
     );
-    out.put(
-        "wait_day_share",
-        Share,
-        "the share of receipts followed by a payment within a day",
-        waits.share_under(DAY),
-    );
-    let prompted = Sorted::new(spends.iter().filter(|spend| spend.receipts > 0).map(|spend| spend.delay.max(30.0)));
+    let prompted = Sorted::new(spends.iter().filter(|spend| spend.receipts > 0).map(|spend| spend.delay));
     out.put(
         "reaction_median",
         Seconds,
@@ -173,14 +168,8 @@ pub(super) fn delays(payments: &[Payment], spends: &[Spend], out: &mut impl Sink
         "the longest time from the last receipt to the payment after it",
         prompted.quantile(1.0),
     );
-    out.put(
-        "reaction_ratio",
-        Number,
-        "the upper over the lower quartile of those times",
-        prompted.quantile(0.75) / prompted.quantile(0.25),
-    );
     let since_spend = payments.windows(2).filter(|pair| pair[0].sent && !pair[1].sent);
-    let refills = Sorted::new(since_spend.map(|pair| f64::from(pair[1].time - pair[0].time).max(30.0)));
+    let refills = Sorted::new(since_spend.map(|pair| gap(&pair[0], &pair[1])));
     out.put(
         "refill_least",
         Seconds,
@@ -191,12 +180,12 @@ pub(super) fn delays(payments: &[Payment], spends: &[Spend], out: &mut impl Sink
     let largest =
         payments.iter().enumerate().filter(|(_, payment)| !payment.sent).max_by_key(|(_, payment)| payment.amount);
     let largest_wait =
-        largest.and_then(|(at, receipt)| Some(payments[at..].iter().find(|later| later.sent)?.time - receipt.time));
+        largest.and_then(|(at, receipt)| Some(gap(receipt, payments[at..].iter().find(|later| later.sent)?)));
     out.put(
         "wait_of_largest",
         Seconds,
         "the time from the largest receipt to the next payment out",
-        largest_wait.map_or(f64::NAN, |wait| f64::from(wait.max(30))),
+        largest_wait.unwrap_or(f64::NAN),
     );
 }
 
@@ -214,13 +203,9 @@ pub(super) fn order(payments: &[Payment], spends: &[Spend], out: &mut impl Sink)
         "the share of payments that go the other way from the one before",
         share(payments.windows(2).map(|pair| pair[0].sent != pair[1].sent)),
     );
-    out.put("receipt_run_most", Count, "the most receipts in a row", most(runs(false)));
     out.put("receipt_run_mean", Number, "the mean number of receipts in a row", mean(runs(false)));
-    out.put("spend_run_most", Count, "the most payments out in a row", most(runs(true)));
     out.put("spend_run_mean", Number, "the mean number of payments out in a row", mean(runs(true)));
     out.put("opening_receipts", Count, "the receipts before the first payment out", opening as f64);
-    out.put("opening_share", Share, "those receipts over all payments", opening as f64 / count);
-    out.put("closing_receipts", Count, "the receipts after the last payment out", closing as f64);
     out.put(
         "time_to_first_spend",
         Seconds,
@@ -232,7 +217,7 @@ pub(super) fn order(payments: &[Payment], spends: &[Spend], out: &mut impl Sink)
         "time_after_last_spend",
         Seconds,
         "the time from the last payment out to the end",
-        last_spend.map_or(f64::NAN, |at| super::timing::span(&payments[at..])),
+        last_spend.map_or(f64::NAN, |at| span(&payments[at..])),
     );
     let places =
         payments.iter().zip(0..).filter(|(payment, _)| payment.sent).map(|(_, at)| f64::from(at) / (count - 1.0));
@@ -242,18 +227,10 @@ pub(super) fn order(payments: &[Payment], spends: &[Spend], out: &mut impl Sink)
 /// One payment on its own: the first few say the most about a young account.
 pub(super) fn single(payments: &[Payment], at: usize, out: &mut impl Sink) {
     let of = |measure: &dyn Fn(&Payment) -> f64| payments.get(at).map_or(f64::NAN, measure);
-    let before = at.checked_sub(1).and_then(|before| payments.get(before));
     out.put("amount", Eth, "the amount of {}", of(&Payment::eth));
-    out.put(
-        "digits",
-        Count,
-        "the significant digits of {}",
-        of(&|payment| f64::from(Digits::of(payment.amount).significant)),
-    );
-    out.put(
-        "gap",
-        Seconds,
-        "the time from the one before to {}",
-        of(&|payment| before.map_or(f64::NAN, |before| f64::from((payment.time - before.time).max(30)))),
-    );
+    let digits = |payment: &Payment| f64::from(Digits::of(payment.amount).significant);
+    out.put("digits", Count, "the significant digits of {}", of(&digits));
+    if at > 0 {
+        out.put("gap", Seconds, "the time from the one before to {}", of(&|payment| gap(&payments[at - 1], payment)));
+    }
 }

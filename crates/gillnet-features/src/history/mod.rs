@@ -70,6 +70,8 @@ fn measure(history: &History, out: &mut impl Sink) {
         amounts::roundness(payments, out);
         out.group(topics.2, prefix, subject);
         timing::rhythm(payments, out);
+    }
+    for (payments, prefix, subject) in [(&received, "in_", "the payments received"), (&sent, "out_", "the payments sent")] {
         out.group(Topic::TimeOfDay, prefix, subject);
         timing::hours(payments, out);
     }
@@ -83,10 +85,10 @@ fn measure(history: &History, out: &mut impl Sink) {
     flow::delays(all, &spends, out);
     out.group(Topic::Order, "", "");
     flow::order(all, &spends, out);
-    for (at, prefix) in ["r1_", "r2_", "r3_"].into_iter().enumerate() {
-        out.group(Topic::Order, prefix, "");
+    for (at, rank) in ["first", "second", "third"].into_iter().enumerate() {
+        out.group(Topic::Order, format_args!("{rank}_in_"), format_args!("the {rank} payment received"));
         flow::single(&received, at, out);
     }
-    out.group(Topic::Order, "s1_", "");
+    out.group(Topic::Order, "first_out_", "the first payment sent");
     flow::single(&sent, 0, out);
 }

@@ -59,12 +59,6 @@ pub(super) fn one_way(payments: &[Payment], all: &[Dealings], out: &mut impl Sin
     );
     let first = payments.first().map(|payment| all[payment.party as usize]);
     out.put(
-        "first_count_share",
-        Share,
-        "the share of payments with the first of {}",
-        first.map_or(f64::NAN, |party| f64::from(party.count) / count),
-    );
-    out.put(
         "first_value_share",
         Share,
         "the share of value with the first of {}",
@@ -80,7 +74,6 @@ pub(super) fn one_way(payments: &[Payment], all: &[Dealings], out: &mut impl Sin
         spans.quantile(1.0) / super::timing::span(payments),
     );
     let lasting = || parties().filter(|party| f64::from(party.last - party.first) > DAY);
-    out.put("lasting", Count, "the number of {} that came back after more than a day", lasting().count() as f64);
     out.put(
         "lasting_share",
         Share,
@@ -114,7 +107,6 @@ pub(super) fn both_ways(payers: &[Dealings], payees: &[Dealings], out: &mut impl
     let total = |side: &[Dealings]| side.iter().map(|party| party.eth).sum::<f64>();
     let distinct = |side: &[Dealings]| side.iter().filter(|party| party.count > 0).count() as f64;
     let count = both().count() as f64;
-    out.put("two_way", Count, "the number of accounts that both paid it and were paid", count);
     out.put("repaid_share", Share, "the share of payers that it also paid", count / distinct(payers));
     out.put("paying_payee_share", Share, "the share of payees that also paid it", count / distinct(payees));
     out.put(
@@ -122,18 +114,6 @@ pub(super) fn both_ways(payers: &[Dealings], payees: &[Dealings], out: &mut impl
         Share,
         "the share of value received from accounts that it also paid",
         both().map(|(payer, _)| payer.eth).sum::<f64>() / total(payers),
-    );
-    out.put(
-        "two_way_out_share",
-        Share,
-        "the share of value sent to accounts that also paid it",
-        both().map(|(_, payee)| payee.eth).sum::<f64>() / total(payees),
-    );
-    out.put(
-        "paid_first_share",
-        Share,
-        "the share of two-way parties that it paid first",
-        share(both().map(|(payer, payee)| payee.first < payer.first)),
     );
     out.put(
         "payers_per_payee",

@@ -7,10 +7,15 @@ use super::Payment;
 use crate::Unit::{Count, Number, Seconds, Share};
 use crate::implicit::{hour, is_weekend};
 use crate::sink::Sink;
-use crate::stats::{DAY, HOUR, MINUTE, Sorted, deviation, effective_count, mean, most, share, trend};
+use crate::stats::{DAY, MINUTE, Sorted, deviation, mean, most, share};
 
 pub(super) fn span(payments: &[Payment]) -> f64 {
     payments.first().zip(payments.last()).map_or(f64::NAN, |(first, last)| f64::from(last.time - first.time))
+}
+
+/// At least half a minute, so that the length of a block, which has changed over the years, does not show.
+pub(super) fn gap(earlier: &Payment, later: &Payment) -> f64 {
+    f64::from((later.time - earlier.time).max(30))
 }
 
 /// The longest run of payments within `seconds`; the earliest of them if several are as long.
@@ -29,36 +34,22 @@ pub(super) fn busiest(payments: &[Payment], seconds: f64) -> &[Payment] {
 
 pub(super) fn rhythm(payments: &[Payment], out: &mut impl Sink) {
     let count = payments.len() as f64;
-    let between = || payments.windows(2).map(|pair| f64::from(pair[1].time - pair[0].time));
+    let between = || payments.windows(2).map(|pair| gap(&pair[0], &pair[1]));
     let gaps = Sorted::new(between());
-    // A minute is added so that the length of a block, which has changed over the years, does not show.
     let logs: Vec<f64> = between().map(|gap| f64::from(((gap + MINUTE) as f32).log10())).collect();
     out.put("span", Seconds, "the time from the first to the last of {}", span(payments));
-    out.put("gap_least", Seconds, "the shortest gap between {}", gaps.quantile(0.0).clamp(30.0, f64::MAX));
-    out.put("gap_low", Seconds, "the lower quartile of the gaps between {}", gaps.quantile(0.25).clamp(30.0, f64::MAX));
-    out.put("gap_median", Seconds, "the median gap between {}", gaps.median().clamp(30.0, f64::MAX));
+    out.put("gap_low", Seconds, "the lower quartile of the gaps between {}", gaps.quantile(0.25));
+    out.put("gap_median", Seconds, "the median gap between {}", gaps.median());
     out.put("gap_high", Seconds, "the upper quartile of the gaps between {}", gaps.quantile(0.75));
     out.put("gap_most", Seconds, "the longest gap between {}", gaps.quantile(1.0));
     out.put("gap_typical", Number, "the mean power of ten of the gaps between {}", mean(logs.iter().copied()));
     out.put("gap_spread", Number, "the deviation of the gaps between {}, in powers of ten", deviation(&logs));
-    out.put("gap_trend", Number, "the correlation of the gaps between {} with their order", trend(&logs));
     out.put("gap_most_share", Share, "the longest gap between {} over their span", gaps.quantile(1.0) / span(payments));
-    out.put("gap_minutes_share", Share, "the share of gaps between {} under 5 minutes", gaps.share_under(5.0 * MINUTE));
-    out.put("gap_hour_share", Share, "the share of gaps between {} under an hour", gaps.share_under(HOUR));
     out.put("gap_day_share", Share, "the share of gaps between {} under a day", gaps.share_under(DAY));
     out.put("gap_fortnight_share", Share, "the share of gaps between {} under two weeks", gaps.share_under(14.0 * DAY));
     let busiest_count = |seconds| busiest(payments, seconds).len() as f64;
-    out.put("busiest_hour_share", Share, "the share of {} in their busiest hour", busiest_count(HOUR) / count);
-    let busiest_day = busiest_count(DAY);
-    out.put("busiest_day", Count, "the number of {} in their busiest day", busiest_day);
-    out.put("busiest_day_share", Share, "the share of {} in their busiest day", busiest_day / count);
+    out.put("busiest_day", Count, "the number of {} in their busiest day", busiest_count(DAY));
     out.put("busiest_week_share", Share, "the share of {} in their busiest week", busiest_count(7.0 * DAY) / count);
-    out.put(
-        "busiest_month_share",
-        Share,
-        "the share of {} in their busiest 30 days",
-        busiest_count(30.0 * DAY) / count,
-    );
     let to_median = span(&payments[..payments.len().min(payments.len() / 2 + 1)]);
     out.put("half_time", Seconds, "the time that the first half of {} took", to_median);
     out.put(
@@ -86,7 +77,6 @@ pub(super) fn hours(payments: &[Payment], out: &mut impl Sink) {
     out.put("morning", Number, "how far {} lean to 06:00 UTC rather than 18:00", morning);
     out.put("night", Number, "how far {} lean to midnight UTC rather than noon", night);
     out.put("hour_focus", Share, "how closely {} keep to one time of day", (morning * morning + night * night).sqrt());
-    out.put("hours", Number, "the effective number of hours of the day with {}", effective_count(by_hour));
     let half_days = (0..24).map(|start| (0..12).map(|hour| by_hour[(start + hour) % 24]).sum::<f64>());
     out.put("half_day_share", Share, "the share of {} in their busiest 12 hours of the day", most(half_days) / count);
     out.put(
@@ -98,13 +88,10 @@ pub(super) fn hours(payments: &[Payment], out: &mut impl Sink) {
 }
 
 pub(super) fn lifetime(payments: &[Payment], out: &mut impl Sink) {
-    let sessions = |quiet: f64| payments.chunk_by(|a, b| f64::from(b.time - a.time) < quiet).count() as f64;
+    let spells = payments.chunk_by(|a, b| f64::from(b.time - a.time) < 7.0 * DAY).count();
     out.put("payments", Count, "the number of payments", payments.len() as f64);
     out.put("lifetime", Seconds, "the time from the first to the last payment", span(payments));
-    out.put("sessions", Count, "the runs of payments parted by an hour of quiet", sessions(HOUR));
-    out.put("session_share", Share, "those runs over the number of payments", sessions(HOUR) / payments.len() as f64);
-    out.put("spells", Count, "the runs of payments parted by a week of quiet", sessions(7.0 * DAY));
-    out.put("seasons", Count, "the runs of payments parted by 60 days of quiet", sessions(60.0 * DAY));
+    out.put("spells", Count, "the runs of payments parted by a week of quiet", spells as f64);
     let total = payments.iter().map(Payment::eth).sum::<f64>();
     let mut moved = 0.0;
     let bulk = payments.iter().position(|payment| {
