@@ -25,7 +25,7 @@ pub struct PathSettings {
 
 impl Default for PathSettings {
     fn default() -> Self {
-        Self { budget: 8_000_000_000, seed: 0 }
+        Self { budget: 5_000_000_000, seed: 0 }
     }
 }
 

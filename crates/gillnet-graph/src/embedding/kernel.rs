@@ -156,9 +156,8 @@ pub(super) fn add_rows<S: Simd, const TARGETS: usize>(
         for term in terms {
             let source = &sources[term.source as usize];
             for vector in 0..BLOCK {
-                for target in 0..TARGETS {
-                    let weight = simd.splat_f32s(term.weights[target]);
-                    sums[target][vector] = simd.mul_add_e_f32s(weight, source[vector], sums[target][vector]);
+                for (sums, &weight) in sums.iter_mut().zip(&term.weights) {
+                    sums[vector] = simd.mul_add_e_f32s(simd.splat_f32s(weight), source[vector], sums[vector]);
                 }
             }
         }
