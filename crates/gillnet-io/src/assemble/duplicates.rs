@@ -24,14 +24,17 @@ struct Entry {
 }
 
 /// Adds each set of rows that are one transfer to `repeats`. The group's rows share a time, and are sorted.
+/// `one_source` says that no two files can overlap.
 pub(super) fn find(group: &[Row], columns: &Columns, spans: &[Span], one_source: bool, repeats: &mut Vec<Vec<Row>>) {
     let source = |row: Row| (span_of(spans, row).file, span_of(spans, row).any_depth);
+    let kind = |row: Row| columns.kind[row as usize];
     let same_transaction = |a: Row, b: Row| match (columns.hash.get(a), columns.index.get(a)) {
         (None, None) => false,
         (hash, index) => hash == columns.hash.get(b) && (hash.is_some() || index == columns.index.get(b)),
     };
     let one_source = one_source || group.windows(2).all(|pair| source(pair[0]) == source(pair[1]));
-    if one_source && !group.windows(2).any(|pair| same_transaction(pair[0], pair[1])) {
+    if one_source && !group.windows(2).any(|pair| same_transaction(pair[0], pair[1]) && kind(pair[0]) == kind(pair[1]))
+    {
         return;
     }
     // The recipient of a creation is unknown to some files.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use gillnet_ledger::{Columns, Row};
+use gillnet_ledger::{Columns, Kind, Row};
 use rayon::prelude::*;
 
 use super::{Span, duplicates};
@@ -15,8 +15,13 @@ const RUN: usize = 1 << 14;
 /// `as_read` gives the rows in the input's order, which is often that of time already.
 pub(super) fn sort_and_merge(columns: &mut Columns, as_read: Vec<Range<usize>>, spans: &[Span]) -> Vec<Row> {
     let mut order = by_time(columns, as_read);
-    let one_source =
-        spans.windows(2).all(|pair| (pair[0].file, pair[0].any_depth) == (pair[1].file, pair[1].any_depth));
+    // Token rows never merge with ETH rows, so a file of each overlaps no more than one file does.
+    let one_source = [false, true].into_iter().all(|tokens| {
+        let has_any =
+            |span: &&Span| columns.kind[span.rows.clone()].iter().any(|&kind| (kind == Kind::Token) == tokens);
+        let mut sources = spans.iter().filter(has_any).map(|span| (span.file, span.any_depth));
+        sources.next().is_none_or(|first| sources.all(|source| source == first))
+    });
     let repeats: Vec<Vec<Row>> = runs(&mut order, columns)
         .into_par_iter()
         .flat_map_iter(|run| {
@@ -47,8 +52,10 @@ fn by_time(columns: &Columns, as_read: Vec<Range<usize>>) -> Vec<Row> {
         as_read.into_iter().for_each(|rows| order.extend(rows.start as Row..rows.end as Row));
         return order;
     }
-    let mut keys: Vec<u64> = (0..).zip(&columns.time).map(|(row, &time)| u64::from(time) << 32 | row).collect();
-    keys.par_sort_unstable();
+    let mut keys: Vec<u64> = Vec::with_capacity(columns.len());
+    as_read.into_iter().for_each(|rows| keys.extend(rows.map(|row| u64::from(columns.time[row]) << 32 | row as u64)));
+    // The stable sort merges runs, and each file is usually one.
+    keys.par_sort_by_key(|key| key >> 32);
     keys.iter().map(|&key| key as Row).collect()
 }
 
