@@ -13,6 +13,8 @@ pub(crate) enum Error {
     #[error(transparent)]
     Input(#[from] gillnet_io::Error),
     #[error(transparent)]
+    Explorer(#[from] gillnet_chain::Error),
+    #[error(transparent)]
     Detect(#[from] gillnet_detect::Error),
     #[error(transparent)]
     Simulation(#[from] gillnet_sim::SettingsError),

@@ -133,7 +133,7 @@ fn judge(scorer: &dyn Scorer, workspace: &Workspace, examples: &[Example]) -> Re
     Ok(outcomes
         .into_iter()
         .zip(examples)
-        .map(|(outcome, example)| (outcome.unwrap_or(UNSCORED), example.phishing))
+        .map(|(outcome, example)| (scorer::rank(outcome).unwrap_or(UNSCORED), example.phishing))
         .collect())
 }
 

@@ -79,11 +79,31 @@ impl Recipe {
     pub(crate) const USER: Self = Self {
         views: &[(View::Whole, 1.0), (View::Early, 0.6), (View::Window, 0.25), (View::Disguised, 0.2)],
         disguises: true,
-        trees: TreeSettings { rounds: 200, depth: 6, rate: 0.15, column_share: 0.15, row_share: 0.6, penalty: 10.0, bins: 48, trees_a_round: 1, seed: 0 },
+        trees: TreeSettings {
+            rounds: 200,
+            depth: 6,
+            rate: 0.15,
+            column_share: 0.15,
+            row_share: 0.6,
+            penalty: 10.0,
+            bins: 48,
+            trees_a_round: 1,
+            seed: 0,
+        },
     };
 
     pub(crate) const BUILT_IN: Self = Self {
-        views: &[(View::Whole, 1.0), (View::UpToReceipt(5), 0.5), (View::Early, 0.25), (View::Window, 0.2), (View::Repriced, 0.25), (View::Dusted, 0.1), (View::Disguised, 0.15)],
+        views: &[
+            (View::Whole, 1.0),
+            (View::UpToReceipt(5), 0.5),
+            (View::Early, 0.25),
+            (View::Window, 0.2),
+            (View::Repriced, 0.4),
+            (View::Late, 0.2),
+            (View::Forwarding, 0.12),
+            (View::Dusted, 0.1),
+            (View::Disguised, 0.15),
+        ],
         disguises: true,
         trees: TreeSettings { rounds: 800, rate: 0.06, ..Self::USER.trees },
     };
@@ -103,8 +123,10 @@ impl<'a> TrainingSet<'a> {
         let measure = |(index, life): (usize, &Life)| {
             let (mut random, mut values, mut rows) =
                 (gillnet_learn::random(seed, index as u64), Vec::new(), Vec::new());
-            for &(view, weight) in recipe.views.iter().filter(|(view, _)| recipe.disguises || *view != View::Disguised)
-            {
+            let unused = |view: View| {
+                (view == View::Disguised && !recipe.disguises) || (view.is_for_benign() && life.example.phishing)
+            };
+            for &(view, weight) in recipe.views.iter().filter(|(view, _)| !unused(*view)) {
                 let history = view.of(&life.payments, &mut random);
                 if history.earns_a_score() {
                     history.append_features(&mut values);

@@ -1,5 +1,7 @@
 //! The ways in which a life can be met.
 
+use std::ops::Range;
+
 use gillnet_features::history::{History, Payment};
 use gillnet_learn::Random;
 use rand::RngExt;
@@ -19,9 +21,13 @@ pub(crate) enum View {
     Window,
     /// Every amount times this power of ten.
     Scaled(i32),
-    /// Whole or early, with its typical amount moved to somewhere from 0.003 to 3 ETH by a power of ten. Without it,
+    /// Whole or early, with its typical amount moved to somewhere from 0.003 to 30 ETH. Without it,
     /// a model learns that small amounts are modern and therefore benign.
     Repriced,
+    /// Its last payments, in small amounts: old accounts used as people use them today.
+    Late,
+    /// Its receipts, each passed on at once to one payee, as by an exchange's deposit address.
+    Forwarding,
     /// With the dust that address poisoners send after a payment out, which looks like many one-time payers.
     Dusted,
     Evading(Evasion),
@@ -30,6 +36,18 @@ pub(crate) enum View {
 }
 
 impl View {
+    /// How a scan meets an account, the whole first.
+    pub(crate) const USUAL: [(&str, Self); 3] = [
+        ("whole history", Self::Whole),
+        ("up to the fifth payment received", Self::UpToReceipt(5)),
+        ("a window of a day to a year", Self::Window),
+    ];
+
+    /// Whether the view imitates ordinary use, and so is made of benign accounts alone.
+    pub(super) fn is_for_benign(self) -> bool {
+        matches!(self, Self::Late | Self::Forwarding)
+    }
+
     pub(crate) fn of(self, life: &[Payment], random: &mut Random) -> History {
         History::new(self.payments(life, random))
     }
@@ -45,8 +63,7 @@ impl View {
             }
             Self::Early => {
                 let payments = Self::UpToReceipt(random.random_range(3..=8)).payments(life, random);
-                let length = 3.0 * ((life.len() + 1) as f64 / 3.0).powf(random.random());
-                if payments.is_empty() { life.iter().take(length as usize).copied().collect() } else { payments }
+                if payments.is_empty() { life.iter().take(some_of(life, random)).copied().collect() } else { payments }
             }
             Self::Window => {
                 let length = 86_400.0 * 365f64.powf(random.random());
@@ -63,14 +80,30 @@ impl View {
             }
             Self::Repriced => {
                 let seen = if random.random_bool(0.7) { Self::Whole } else { Self::Early }.payments(life, random);
-                let magnitude = seen.iter().map(|payment| payment.eth().log10()).sum::<f64>() / seen.len() as f64;
-                Self::Scaled((random.random_range(-2.5..0.5) - magnitude).round() as i32).payments(&seen, random)
+                reprice(&seen, -2.5..1.5, random)
+            }
+            Self::Late => reprice(&life[life.len().saturating_sub(some_of(life, random))..], -3.0..0.0, random),
+            Self::Forwarding => {
+                let mut payments = Self::Repriced.payments(life, random);
+                payments.retain(|payment| !payment.sent);
+                let (usual_delay, fee) = (power_of_ten(2.0..3.7, random), power_of_ten(4.0..5.3, random));
+                for (receipt, fresh) in payments.clone().into_iter().zip((0..u32::MAX).rev()) {
+                    let time = receipt.time.saturating_add((usual_delay * power_of_ten(-0.5..0.5, random)) as u32);
+                    payments.push(Payment {
+                        time,
+                        sent: true,
+                        amount: receipt.amount.saturating_sub(fee as u64),
+                        party: u32::MAX,
+                        row: fresh,
+                    });
+                }
+                payments
             }
             Self::Dusted => {
                 let (mut payments, share) = (life.to_vec(), random.random_range(0.2..1.0));
                 for (payment, fresh) in life.iter().filter(|payment| payment.sent).zip((0..u32::MAX).rev()) {
                     if random.random_bool(share) {
-                        let [delay, amount] = [1.5..4.5, 3.0..4.3].map(|powers| 10f64.powf(random.random_range(powers)));
+                        let [delay, amount] = [1.5..4.5, 3.0..4.3].map(|powers| power_of_ten(powers, random));
                         let time = payment.time.saturating_add(delay as u32);
                         payments.push(Payment { time, sent: false, amount: amount as u64, party: fresh, row: fresh });
                     }
@@ -83,4 +116,19 @@ impl View {
             }
         }
     }
+}
+
+fn power_of_ten(powers: Range<f64>, random: &mut Random) -> f64 {
+    10f64.powf(random.random_range(powers))
+}
+
+/// From three payments to all of them, the small numbers likelier.
+fn some_of(life: &[Payment], random: &mut Random) -> usize {
+    (3.0 * ((life.len() + 1) as f64 / 3.0).powf(random.random())) as usize
+}
+
+/// Moves the typical amount to a random power of ten of ETH. Whole powers keep round amounts round.
+fn reprice(payments: &[Payment], powers: Range<f64>, random: &mut Random) -> Vec<Payment> {
+    let typical = payments.iter().map(|payment| payment.eth().log10()).sum::<f64>() / payments.len() as f64;
+    View::Scaled((random.random_range(powers) - typical).round() as i32).payments(payments, random)
 }

@@ -17,13 +17,14 @@ impl Model {
         let pool = Pool::new(datasets, seed, monitor);
         let set = monitor.stage("history", |_| TrainingSet::new(&pool.lives, &Recipe::BUILT_IN, seed));
         let folds = pool.cross_fit(&set, monitor)?;
-        let whole = pool.held_out(&folds, View::Whole);
-        let benign = pool.populations.iter().zip(whole.benign).filter(|(_, scores)| !scores.is_empty());
-        let tiers = Tiers::new(
-            &whole.phishers,
-            &benign.map(|(name, scores)| HeldOut { name: name.clone(), scores }).collect::<Vec<_>>(),
-        );
-        let card = study::model_card(&pool, &set, &folds, &tiers, monitor)?;
+        // The tiers must hold however an account is met, not only when its whole life is in the input.
+        let views = View::USUAL.map(|(name, view)| (name, pool.held_out(&folds, view)));
+        let benign = views.iter().flat_map(|(view, scores)| {
+            let populations = pool.populations.iter().zip(&scores.benign).filter(|(_, scores)| !scores.is_empty());
+            populations.map(move |(name, scores)| HeldOut { name: format!("{name}, {view}"), scores: scores.clone() })
+        });
+        let tiers = Tiers::new(&views[0].1.phishers, &benign.collect::<Vec<_>>());
+        let card = study::model_card(&pool, &set, &folds, &views, &tiers, monitor)?;
 
         let phishers = pool.lives.iter().filter(|life| life.example.phishing);
         let until = phishers.filter_map(|life| life.payments.last()).map(|last| last.time).max().unwrap_or(0);

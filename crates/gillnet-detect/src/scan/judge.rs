@@ -7,14 +7,14 @@ use rayon::prelude::*;
 
 use super::evidence::{parties, payments};
 use super::{Basis, Category, Options, Risk};
-use crate::scorer::Abstention;
+use crate::scorer::{Abstention, rank};
 use crate::{Error, Model};
 
 /// This many payers and as many payees make a service. The busiest phisher in the training data has 989 payers.
 pub(super) const SERVICE_PARTIES: usize = 1_000;
 
 /// Why the model gives an account no risk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Silence {
     Glimpse,
     OtherChain,
@@ -120,7 +120,7 @@ fn scores(workspace: &Workspace, model: &Model) -> Result<Vec<Standing>, Error> 
         let risk = outcome.and_then(|score| {
             if enough() { Ok(model.card.tiers.risk(score)) } else { Err(Abstention::TooLittleHistory) }
         });
-        (standing.score, standing.by_model) = (outcome.ok(), risk.map_err(Silence::Model));
+        (standing.score, standing.by_model) = (rank(outcome), risk.map_err(Silence::Model));
     }
     Ok(standings)
 }

@@ -101,7 +101,7 @@ impl Writer<'_> {
 
     fn caveats(&self, account: AccountId, risk: Risk, reasons: &mut Vec<String>) {
         if self.ledger.coverage(account) == Coverage::CutOff {
-            reasons.push("its export stops at a row cap, so part of its history was not seen".into());
+            reasons.push("its rows stop at a cap, so part of its history was not seen".into());
         }
         if self.model.card.method == crate::Method::History
             && payments(self.ledger, account).nth(MOST_PAYMENTS).is_some()
@@ -140,14 +140,14 @@ fn decisive(Subject { address, account, standing, payee, asked }: &Subject) -> V
     reasons.extend(standing.by_model.err().map(|silence| match silence {
         _ if account.is_none() => "the input has no transfer of it".into(),
         Silence::Glimpse if *payee || *asked => {
-            format!("the input shows it only as a counterparty; to judge it, run: gillnet check {address:#x}")
+            format!("its history is not in the input; run: gillnet check {address:#x}")
         }
         Silence::Glimpse => "the input shows it only as a counterparty".into(),
         Silence::OtherChain => "the model is for Ethereum mainnet, and the input is from another chain".into(),
         Silence::Model(Abstention::TooLittleHistory) => {
             format!("it has fewer than {FEWEST_TRANSFERS} ETH transfers that count, too few to judge")
         }
-        Silence::Model(Abstention::Unanchored) => {
+        Silence::Model(Abstention::Unanchored(_)) => {
             "its part of the graph has no account that the model was trained with".into()
         }
         Silence::Model(Abstention::UnlikeGraph) => {

@@ -18,13 +18,22 @@ use crate::{Error, Example, Method, Settings};
 /// A score from 0 to 1, or why there is none.
 pub(crate) type Outcome = Result<f32, Abstention>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Abstention {
     TooLittleHistory,
-    /// Its part of the graph does not touch the graph that the model was trained on.
-    Unanchored,
+    /// Its part of the graph does not touch the graph that the model was trained on. It may still have a
+    /// score from its other features, which ranks it but was not measured for the tiers.
+    Unanchored(Option<f32>),
     /// The input as a whole is too unlike that graph.
     UnlikeGraph,
+}
+
+/// Any score that an outcome has.
+pub(crate) fn rank(outcome: Outcome) -> Option<f32> {
+    match outcome {
+        Ok(score) | Err(Abstention::Unanchored(Some(score))) => Some(score),
+        Err(_) => None,
+    }
 }
 
 /// The most sentences that a model gives for one score.
@@ -79,7 +88,7 @@ pub(crate) fn load(method: Method, parts: &Parts) -> Result<Box<dyn Scorer>, Err
     Ok(match method {
         Method::History => Box::new(HistoryScorer::load(parts)?),
         Method::Context => Box::new(context::ContextScorer::load(parts)?),
-        Method::Rntn => Box::new(rntn::Rntn::load(parts)?),
+        Method::Rntn => Box::new(rntn::Rntn::load(parts, "")?),
         Method::Trans2vec => Box::new(trans2vec::Trans2Vec::load(parts)?),
         _ => Box::new(network::NetworkScorer::load(parts)?),
     })

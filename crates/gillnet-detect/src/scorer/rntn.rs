@@ -13,10 +13,14 @@ use crate::examples::{accounts, classes};
 use crate::model::Parts;
 use crate::{Error, Example, Settings};
 
+const UNPLACED: &str = "unplaced-";
+
 pub(super) struct Rntn {
     inputs: Inputs,
     scaling: MinMax,
     trees: Trees,
+    /// The same method without the embedding, for accounts that cannot be folded into it.
+    unplaced: Option<Box<Self>>,
 }
 
 /// Feature sets, with the training run that the embedding's columns belong to.
@@ -52,6 +56,9 @@ impl Rntn {
         sets: Vec<FeatureSet>,
         settings: &Settings,
     ) -> Result<Self, Error> {
+        let others: Vec<FeatureSet> = sets.iter().copied().filter(|&set| set != FeatureSet::Embedding).collect();
+        let has_both = (1..sets.len()).contains(&others.len());
+        let unplaced = has_both.then(|| Self::fit(workspace, examples, others, settings)).transpose()?.map(Box::new);
         let embed = || workspace.embedding(&settings.embedding(EmbeddingSettings::default()));
         let inputs = Inputs { embedding: sets.contains(&FeatureSet::Embedding).then(embed).transpose()?, sets };
         let (raw, _) = inputs.read(workspace, inputs.place(workspace)?.as_ref(), &accounts(examples));
@@ -59,16 +66,31 @@ impl Rntn {
         let papers = TreeSettings { rounds: 100, depth: 5, rate: 0.5, seed: settings.seed, ..TreeSettings::default() };
         let trees =
             workspace.monitor.stage("boosting", |_| Trees::fit(scaling.apply(raw), &classes(examples), &papers))?;
-        Ok(Self { inputs, scaling, trees })
+        Ok(Self { inputs, scaling, trees, unplaced })
     }
 
-    pub(super) fn load(parts: &Parts) -> Result<Self, Error> {
-        let sets: Vec<FeatureSet> = parts.json("sets")?;
+    /// The names of its parts start with `prefix`.
+    pub(super) fn load(parts: &Parts, prefix: &str) -> Result<Self, Error> {
+        let sets: Vec<FeatureSet> = parts.json(&format!("{prefix}sets"))?;
+        if sets.is_empty() {
+            return Err(Error::damaged("it reads no features"));
+        }
         let embedding = sets.contains(&FeatureSet::Embedding).then(|| parts.embedding()).transpose()?.map(Arc::new);
-        let (scaling, trees): (MinMax, _) =
-            (parts.json("scaling")?, Trees::from_json(parts.get("trees")?).map_err(Error::damaged)?);
+        let (scaling, trees): (MinMax, _) = (
+            parts.json(&format!("{prefix}scaling"))?,
+            Trees::from_json(parts.get(&format!("{prefix}trees"))?).map_err(Error::damaged)?,
+        );
         check_width(scaling.width(), trees.width())?;
-        Ok(Self { inputs: Inputs { sets, embedding }, scaling, trees })
+        let has_both = embedding.is_some() && sets.len() > 1 && prefix.is_empty();
+        let unplaced = has_both.then(|| Self::load(parts, UNPLACED)).transpose()?.map(Box::new);
+        Ok(Self { inputs: Inputs { sets, embedding }, scaling, trees, unplaced })
+    }
+
+    fn save_as(&self, parts: &mut Parts, prefix: &str) -> Result<(), Error> {
+        parts.put_json(&format!("{prefix}sets"), &self.inputs.sets);
+        parts.put_json(&format!("{prefix}scaling"), &self.scaling);
+        parts.put(&format!("{prefix}trees"), self.trees.to_json()?);
+        Ok(())
     }
 }
 
@@ -82,8 +104,15 @@ impl Scorer for Rntn {
             let scores = workspace.monitor.stage("scoring", |_| self.trees.predict(&self.scaling.apply(raw)))?;
             outcomes.extend(batch.iter().zip(scores).map(|(&account, score)| {
                 let anchored = placement.as_ref().is_none_or(|placement| placement.is_anchored(account));
-                if anchored { Ok(score) } else { Err(Abstention::Unanchored) }
+                if anchored { Ok(score) } else { Err(Abstention::Unanchored(None)) }
             }));
+        }
+        if let Some(unplaced) = &self.unplaced {
+            let (left, places): (Vec<AccountId>, Vec<_>) =
+                accounts.iter().zip(&mut outcomes).filter(|(_, outcome)| outcome.is_err()).unzip();
+            for (place, outcome) in places.into_iter().zip(unplaced.score(workspace, &left)?) {
+                *place = Err(Abstention::Unanchored(outcome.ok()));
+            }
         }
         Ok(outcomes)
     }
@@ -119,10 +148,8 @@ impl Scorer for Rntn {
     }
 
     fn save(&self, parts: &mut Parts) -> Result<(), Error> {
-        parts.put_json("sets", &self.inputs.sets);
-        parts.put_json("scaling", &self.scaling);
-        parts.put("trees", self.trees.to_json()?);
         self.inputs.embedding.iter().for_each(|embedding| parts.put_embedding(embedding));
-        Ok(())
+        self.unplaced.iter().try_for_each(|unplaced| unplaced.save_as(parts, UNPLACED))?;
+        self.save_as(parts, "")
     }
 }

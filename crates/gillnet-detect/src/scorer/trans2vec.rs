@@ -51,7 +51,9 @@ impl Scorer for Trans2Vec {
         Ok(accounts
             .iter()
             .zip(scores)
-            .map(|(&account, score)| placement.is_anchored(account).then_some(score).ok_or(Abstention::Unanchored))
+            .map(|(&account, score)| {
+                placement.is_anchored(account).then_some(score).ok_or(Abstention::Unanchored(None))
+            })
             .collect())
     }
 

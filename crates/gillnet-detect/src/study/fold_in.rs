@@ -19,14 +19,25 @@ pub fn fold_in(workspace: &Workspace, examples: &[Example], settings: &Settings)
         let scorer = scorer::fit(Method::Rntn, &earlier, &train, &Settings { sets, ..settings.clone() })?;
         let outcomes = scorer.score(workspace, &accounts(&removed))?;
         let ranking = Ranking::new(
-            outcomes.iter().zip(&removed).filter_map(|(outcome, example)| Some((outcome.ok()?, example.phishing))),
+            outcomes
+                .iter()
+                .zip(&removed)
+                .filter_map(|(outcome, example)| Some((scorer::rank(*outcome)?, example.phishing))),
         );
         let [interval] = ranking.bootstrap(400, settings.seed, |ranking| [ranking.auc()]);
-        let scored = Rate::of(outcomes.iter().map(Result::is_ok));
-        trials.push(Trial::new(name, [Figure::within("auc", ranking.auc(), interval), Figure::rate("scored", scored)]));
+        let scored = Rate::of(outcomes.iter().map(|&outcome| scorer::rank(outcome).is_some()));
+        let placed = Rate::of(outcomes.iter().map(Result::is_ok));
+        trials.push(Trial::new(
+            name,
+            [
+                Figure::within("auc", ranking.auc(), interval),
+                Figure::rate("scored", scored),
+                Figure::rate("folded in", placed),
+            ],
+        ));
     }
     let notes = vec![format!(
-        "{} labelled accounts and their transfers were removed before training; those that touch no trained account get no score",
+        "{} labelled accounts and their transfers were removed before training; those that touch no trained account are scored from their other features, if any",
         removed.len()
     )];
     Ok(Study {

@@ -36,25 +36,20 @@ pub(crate) fn model_card(
     pool: &Pool,
     set: &TrainingSet,
     folds: &[HistoryScorer],
+    views: &[(&str, Scores)],
     tiers: &Tiers,
     monitor: &Monitor,
 ) -> Result<Study, Error> {
-    let [whole, fifth, window] =
-        [View::Whole, View::UpToReceipt(5), View::Window].map(|view| pool.held_out(folds, view));
-    let views = [
-        ("whole history", &whole),
-        ("up to the fifth payment received", &fifth),
-        ("a window of a day to a year", &window),
-    ];
+    let whole = &views[0].1;
     let mut recall: Vec<Trial> =
         views.iter().map(|(name, scores)| Trial::new(name, recalls(pool, &scores.phishers, 0, scores))).collect();
     recall.push(Trial::new(
         "whole, with too little history as a miss",
-        recalls(pool, &whole.phishers, pool.unscored_phishers, &whole),
+        recalls(pool, &whole.phishers, pool.unscored_phishers, whole),
     ));
     for power in [1, 2] {
         let scaled = pool.held_out(folds, View::Scaled(-power));
-        let figures = recalls(pool, &scaled.phishers, scaled.unscored_phishers, &whole);
+        let figures = recalls(pool, &scaled.phishers, scaled.unscored_phishers, whole);
         recall.push(Trial::new(format!("phishers' amounts divided by {}", 10i32.pow(power as u32)), figures));
     }
     recall.push(later_phishers(pool, set, monitor)?);
@@ -88,7 +83,7 @@ pub(crate) fn model_card(
             "With one benign population left out of training",
             "population",
             1,
-            left_out(pool, set, &whole, monitor)?,
+            left_out(pool, set, whole, monitor)?,
         ),
     ];
     let counts =
@@ -117,7 +112,7 @@ fn left_out(pool: &Pool, set: &TrainingSet, whole: &Scores, monitor: &Monitor) -
     let trial = |&population: &usize| {
         let tested = |life: usize| {
             if pool.lives[life].example.phishing {
-                pool.folds[life] == 0
+                pool.folds[life] < 2
             } else {
                 pool.lives[life].population == population
             }

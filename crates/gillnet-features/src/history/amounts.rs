@@ -24,12 +24,7 @@ pub(super) fn sizes(payments: &[Payment], out: &mut impl Sink) {
     let steps = logs.windows(2).map(|pair| (pair[1] - pair[0]).abs());
     out.put("step", Number, "the mean change from one of {} to the next, in powers of ten", mean(steps));
     let distinct = sorted.0.chunk_by(|a, b| a == b).count();
-    out.put(
-        "distinct_share",
-        Share,
-        "the distinct amounts among {}, over their number",
-        distinct as f64 / count,
-    );
+    out.put("distinct_share", Share, "the distinct amounts among {}, over their number", distinct as f64 / count);
 }
 
 pub(super) fn roundness(payments: &[Payment], out: &mut impl Sink) {

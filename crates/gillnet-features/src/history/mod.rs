@@ -71,7 +71,9 @@ fn measure(history: &History, out: &mut impl Sink) {
         out.group(topics.2, prefix, subject);
         timing::rhythm(payments, out);
     }
-    for (payments, prefix, subject) in [(&received, "in_", "the payments received"), (&sent, "out_", "the payments sent")] {
+    for (payments, prefix, subject) in
+        [(&received, "in_", "the payments received"), (&sent, "out_", "the payments sent")]
+    {
         out.group(Topic::TimeOfDay, prefix, subject);
         timing::hours(payments, out);
     }

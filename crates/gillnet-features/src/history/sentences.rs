@@ -158,12 +158,14 @@ fn sweeps(payments: &[Payment], received: f64, sent: f64) -> String {
     }
     let spends = flow::spends(payments);
     let emptied = spends.iter().filter(|spend| spend.taken >= 0.95).count();
+    let emptied = match (emptied, spends.len()) {
+        (0, _) => "no payment emptied it".into(),
+        (1, 1) => "one payment emptied it".into(),
+        (some, all) if some == all => format!("each of its {all} payments out emptied it"),
+        (some, all) => format!("{some} of its {all} payments out emptied it"),
+    };
     let passed_on = percent((sent / received).min(1.0));
-    format!(
-        "it passed on {passed_on} of the {} that it received, and {emptied} of its {} out emptied it",
-        ether(received),
-        counted(spends.len(), "payment")
-    )
+    format!("it passed on {passed_on} of the {} that it received, and {emptied}", ether(received))
 }
 
 fn delay(payments: &[Payment]) -> String {

@@ -40,7 +40,7 @@ pub(super) fn timeline(ledger: &Ledger, account: AccountId) -> Markup {
     let y = Scale { values: bottom..top, pixels: 190.0..10.0 };
     let pattern = if x.values.end - x.values.start < 10.0 * 86_400.0 { "%Y-%m-%d %H:%M" } else { "%Y-%m-%d" };
     html! {
-        p.legend { span.in { "ETH in" } span.out { "ETH out" } span { "in less out, before fees" } }
+        p.legend { span.in { "ETH in" } span.out { "ETH out" } span { "balance from these, before fees" } }
         .wide { svg viewBox="0 0 1000 216" role="img" aria-label="ETH in, ETH out and balance over time" {
             (rules(&x, &y, words::number))
             @for (along, anchor) in [(0.0, "start"), (0.25, "middle"), (0.5, "middle"), (0.75, "middle"), (1.0, "end")] {

@@ -9,9 +9,9 @@ use gillnet_io::terminal_safe;
 use super::aligned;
 use crate::wording::{self, ether, moment};
 
-const IN_FULL: usize = 5;
+const IN_FULL: usize = 3;
 /// Lines for each of: flagged accounts, victims, and the rest.
-const LINES_A_KIND: usize = 25;
+const LINES_A_KIND: usize = 10;
 const EVIDENCE_LINES: usize = 3;
 
 /// With `every`, no listed account is left to the other formats.

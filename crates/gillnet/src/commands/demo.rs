@@ -24,7 +24,7 @@ impl Demo {
         let mut scan = scan::scan(chain.collect(), &Model::built_in(), &Options::default(), &context.monitor)?;
         scan.notes.push(SIMULATED.into());
         Output::TERMINAL.write_text(&format!("{SIMULATED}\n\n"))?;
-        super::scan::write(&scan, false, &Output::TERMINAL, context)?;
+        super::verdicts::write(&scan, false, &Output::TERMINAL, context)?;
         Output { path: Some(self.output.clone()), format: Format::Html }
             .write_text(&gillnet_report::html::scan(&scan))?;
         Output::TERMINAL.write_text(&format!(

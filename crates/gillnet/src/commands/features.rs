@@ -5,7 +5,7 @@ use gillnet_graph::EmbeddingSettings;
 use gillnet_ledger::AccountId;
 use gillnet_report::{tables, text};
 
-use crate::flags::{EmbeddingFlags, Inputs, ReadFlags, distinct, named};
+use crate::flags::{EmbeddingFlags, Inputs, ReadFlags, distinct, named, read_accounts};
 use crate::output::{Format, OutputFlags};
 use crate::{Context, Error};
 
@@ -39,7 +39,7 @@ impl Features {
         let output = self.output.resolve(formats, &self.inputs.and(&self.accounts))?;
         let settings = self.embedding.settings(context);
         settings.check(&[])?;
-        let named = super::scan::read_accounts(&self.accounts)?;
+        let named = read_accounts(&self.accounts)?;
         let ledger = self.inputs.read(&self.reading, context)?;
         let workspace = Workspace::new(&ledger, &context.monitor);
         let wanted = |account: &AccountId| {

@@ -1,5 +1,6 @@
 //! One module a command.
 
+mod check;
 mod convert;
 mod demo;
 mod evaluate;
@@ -11,6 +12,7 @@ mod scan;
 mod simulate;
 mod study;
 mod train;
+mod verdicts;
 
 use std::sync::Arc;
 
@@ -32,6 +34,7 @@ pub(crate) enum Status {
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Scan(scan::Scan),
+    Check(check::Check),
     Demo(demo::Demo),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
@@ -48,6 +51,7 @@ impl Command {
     pub(crate) fn run(&self, context: &Context) -> Result<Status, Error> {
         match self {
             Self::Scan(command) => return command.run(context),
+            Self::Check(command) => return command.run(context),
             Self::Demo(command) => command.run(context),
             Self::Inspect(command) => command.run(context),
             Self::Convert(command) => command.run(context),

@@ -1,11 +1,12 @@
 //! Flags that say what to read.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use gillnet_io::{ColumnChoice, DateOrder, DecimalMark, ReadOptions, Unit, parse_time};
-use gillnet_ledger::{Chain, Labels, Ledger, Time};
+use gillnet_ledger::{Address, Chain, Labels, Ledger, Time};
 
 use crate::{Context, Error};
 
@@ -128,6 +129,12 @@ impl LabelFlags {
         }
         read_labels(&self.labels, &self.phishing, &self.benign, context)
     }
+}
+
+pub(crate) fn read_accounts(paths: &[PathBuf]) -> Result<BTreeSet<Address>, Error> {
+    let lists: Vec<Vec<Address>> =
+        paths.iter().map(|path| gillnet_io::read_addresses(path)).collect::<Result<_, _>>()?;
+    Ok(lists.into_iter().flatten().collect())
 }
 
 pub(crate) fn read_labels(

@@ -6,7 +6,7 @@ mod method;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-pub(crate) use input::{Inputs, LabelFlags, ReadFlags, read_labels};
+pub(crate) use input::{Inputs, LabelFlags, ReadFlags, read_accounts, read_labels};
 pub(crate) use method::{EmbeddingFlags, MethodFlags, PlanFlags};
 use strum::VariantNames;
 

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod evaluation;
+mod explorer;
 mod invariance;
 mod judgement;
 mod models;

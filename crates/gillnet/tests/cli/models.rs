@@ -1,6 +1,6 @@
 //! Training, saving and scanning with one's own model.
 
-use crate::support::{Scratch, by_address, csv, phisher};
+use crate::support::{Scratch, address, by_address, csv, phisher};
 
 pub(crate) const METHODS: [&str; 13] = [
     "history",
@@ -71,6 +71,31 @@ fn trees_never_read_an_embedding_from_another_run() {
         alone.stderr.contains("too unlike")
             && by_address(&alone.stdout).values().all(|verdict| verdict["risk"] == "unknown")
     );
+}
+
+#[test]
+fn an_account_that_cannot_be_folded_in_is_ranked_but_unknown() {
+    let scratch = Scratch::simulated();
+    scratch.ok(&format!("train {CHAIN} --method rntn {QUICK} -o model"));
+    scratch.write("island.csv", csv(&phisher(1)));
+    let verdict = &scratch.table("scan chain/transactions.csv island.csv --model model")[&address(1)];
+    assert!(verdict["risk"] == "unknown" && !verdict["score"].is_empty(), "{verdict:?}");
+}
+
+/// Saved models must keep opening, and keep their scores.
+#[test]
+fn models_of_format_1_give_their_saved_scores() {
+    let (scratch, kept) = (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/models"));
+    for method in ["history", "context", "rntn", "trans2vec", "gat"] {
+        let line = format!("scan {kept}/transactions.parquet --model {kept}/v1-{method}.model --all");
+        let (verdicts, saved) =
+            (scratch.table(&line), by_address(&std::fs::read_to_string(format!("{kept}/v1-{method}.csv")).unwrap()));
+        assert!(!saved.is_empty());
+        for (address, saved) in saved {
+            let [now, then] = [&verdicts[&address], &saved].map(|verdict| verdict["score"].parse::<f64>().unwrap());
+            assert!((now - then).abs() < 1e-4, "{method}, {address}: {now} was {then}");
+        }
+    }
 }
 
 #[test]

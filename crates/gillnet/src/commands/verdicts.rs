@@ -1,0 +1,113 @@
+//! What `scan` and `check` share: the model, the user's lists, and where verdicts go.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gillnet_detect::Model;
+use gillnet_detect::scan::{self, Options, Risk};
+use gillnet_ledger::{Address, Label, Ledger};
+use gillnet_report::{blocklist, html, tables, text};
+
+use super::Status;
+use crate::output::{Format, Output, OutputFlags, check_destination, write_file};
+use crate::{Context, Error};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("lists").multiple(true))]
+pub(super) struct VerdictFlags {
+    /// A model from `gillnet train` [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Addresses that you know to be phishing
+    #[arg(long, value_name = "LIST")]
+    known: Vec<PathBuf>,
+    /// Addresses that you trust
+    #[arg(long, value_name = "LIST")]
+    allow: Vec<PathBuf>,
+    /// Exit with status 1 if an account is at this risk or above, or one asked about is unknown
+    #[arg(long, value_name = "RISK", value_parser = risk(&["high", "medium", "low", "unknown"]))]
+    fail_on: Option<Risk>,
+    /// Also write the addresses to block, one a line
+    #[arg(long, value_name = "FILE", group = "lists")]
+    blocklist: Option<PathBuf>,
+    /// Also write them as a GraphSense TagPack
+    #[arg(long, value_name = "FILE", group = "lists")]
+    tagpack: Option<PathBuf>,
+    /// Block accounts that the model alone puts at this risk or above; many will be innocent
+    #[arg(long, value_name = "RISK", requires = "lists", value_parser = risk(&["high", "medium"]))]
+    block_model: Option<Risk>,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+fn risk(names: &[&'static str]) -> impl TypedValueParser<Value = Risk> + use<> {
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
+
+impl VerdictFlags {
+    /// Judges the ledger that `load` gives, once everything else has been found in order. `reads` are the other files read.
+    pub(super) fn judge(
+        &self,
+        options: Options,
+        reads: &[&Path],
+        context: &Context,
+        load: impl FnOnce() -> Result<Ledger, Error>,
+    ) -> Result<Status, Error> {
+        let own = self.model.iter().chain(&self.known).chain(&self.allow).map(PathBuf::as_path);
+        let reads: Vec<&Path> = reads.iter().copied().chain(own).collect();
+        let output = self.output.resolve(
+            &[Format::Table, Format::Csv, Format::Json, Format::Jsonl, Format::Parquet, Format::Html],
+            &reads,
+        )?;
+        self.blocklist.iter().chain(&self.tagpack).try_for_each(|path| check_destination(path, &reads))?;
+        let (known, allow) =
+            (read_lists(&self.known, Label::Phishing, context)?, read_lists(&self.allow, Label::Benign, context)?);
+        let model = self.model.as_deref().map_or_else(|| Ok(Model::built_in()), read_model)?;
+        let every = options.all;
+        let scan = scan::scan(load()?, &model, &Options { known, allow, ..options }, &context.monitor)?;
+
+        write(&scan, every, &output, context)?;
+        if let Some(path) = &self.blocklist {
+            write_file(path, |out| blocklist::plain(scan.blocklist(self.block_model), out))?;
+        }
+        if let Some(path) = &self.tagpack {
+            write_file(path, |out| blocklist::tagpack(scan.blocklist(self.block_model), out))?;
+        }
+        if (self.blocklist.is_some() || self.tagpack.is_some()) && self.block_model.is_none() {
+            context.monitor.note("accounts that only the model flags are not blocked; --block-model high adds them");
+        }
+        Ok(if self.fail_on.is_some_and(|risk| scan.fails_on(risk)) { Status::RiskFound } else { Status::Done })
+    }
+}
+
+pub(super) fn write(scan: &scan::Scan, every: bool, output: &Output, context: &Context) -> Result<(), Error> {
+    match output.format {
+        Format::Table => return output.write(|out| text::scan(scan, every || output.path.is_some(), out)),
+        Format::Html => output.write_text(&html::scan(scan)),
+        Format::Json => output.write_json(scan),
+        Format::Jsonl => output.write(|out| {
+            scan.verdicts.iter().try_for_each(|verdict| {
+                serde_json::to_writer(&mut *out, verdict).map_err(Into::into).and_then(|()| writeln!(out))
+            })
+        }),
+        Format::Csv | Format::Parquet => output.write_table(&tables::verdicts(&scan.verdicts)),
+    }?;
+    context.monitor.note(text::tally(&scan.tally));
+    Ok(())
+}
+
+fn read_model(path: &Path) -> Result<Model, Error> {
+    File::open(path).map_err(Into::into).and_then(Model::read).map_err(|cause| Error::at(path, cause))
+}
+
+fn read_lists(paths: &[PathBuf], meaning: Label, context: &Context) -> Result<BTreeSet<Address>, Error> {
+    let mut addresses = BTreeSet::new();
+    for path in paths {
+        let list = gillnet_io::read_list(path, meaning)?;
+        list.notes.into_iter().for_each(|note| context.monitor.note(note));
+        addresses.extend(list.addresses);
+    }
+    Ok(addresses)
+}
