@@ -98,14 +98,14 @@ impl Recipe {
             (View::UpToReceipt(5), 0.5),
             (View::Early, 0.25),
             (View::Window, 0.2),
-            (View::Repriced, 0.4),
-            (View::Late, 0.2),
+            (View::Repriced, 0.3),
+            (View::Late, 0.07),
             (View::Forwarding, 0.12),
             (View::Dusted, 0.1),
             (View::Disguised, 0.15),
         ],
         disguises: true,
-        trees: TreeSettings { rounds: 800, rate: 0.06, ..Self::USER.trees },
+        trees: TreeSettings { rounds: 1_000, rate: 0.05, ..Self::USER.trees },
     };
 }
 

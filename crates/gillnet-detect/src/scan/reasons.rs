@@ -103,9 +103,9 @@ impl Writer<'_> {
         if self.ledger.coverage(account) == Coverage::CutOff {
             reasons.push("its rows stop at a cap, so part of its history was not seen".into());
         }
-        if self.model.card.method == crate::Method::History
-            && payments(self.ledger, account).nth(MOST_PAYMENTS).is_some()
-        {
+        let is_long = self.ledger.history(account).len() > MOST_PAYMENTS
+            && payments(self.ledger, account).nth(MOST_PAYMENTS).is_some();
+        if self.model.card.method == crate::Method::History && is_long {
             reasons.push(format!("only its latest {} payments were read", grouped(MOST_PAYMENTS as u128)));
         }
         let last = self.ledger.history(account).last().map_or(0, |&row| self.ledger.columns().time[row as usize]);

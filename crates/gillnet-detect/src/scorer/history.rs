@@ -1,7 +1,7 @@
 //! Method `history`: symmetric trees on an account's own transfers.
 
 use gillnet_features::Workspace;
-use gillnet_features::history::{History, catalogue};
+use gillnet_features::history::{FEWEST_TRANSFERS, History, catalogue};
 use gillnet_learn::{Matrix, SymmetricTrees, sigmoid};
 use gillnet_ledger::AccountId;
 use rayon::prelude::*;
@@ -52,7 +52,15 @@ impl HistoryScorer {
 impl Scorer for HistoryScorer {
     fn score(&self, workspace: &Workspace, accounts: &[AccountId]) -> Result<Vec<Outcome>, Error> {
         let ledger = workspace.ledger;
-        Ok(workspace.monitor.stage("scoring", |_| self.score_views(accounts, |&account| History::of(ledger, account))))
+        // Most accounts of a dump have a row or two, which are not worth fetching.
+        let history = |&account: &AccountId| {
+            if ledger.history(account).len() < FEWEST_TRANSFERS {
+                History::default()
+            } else {
+                History::of(ledger, account)
+            }
+        };
+        Ok(workspace.monitor.stage("scoring", |_| self.score_views(accounts, history)))
     }
 
     fn explain(&self, workspace: &Workspace, questions: &[Question]) -> Result<Vec<Vec<String>>, Error> {

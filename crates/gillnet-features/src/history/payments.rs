@@ -37,10 +37,13 @@ impl Payment {
     }
 
     /// The payments of `account` in one row: two for a transfer to itself, none for a row that is not read.
+    #[inline]
     pub fn in_row(ledger: &Ledger, account: AccountId, row: Row) -> impl Iterator<Item = Self> + use<> {
         let (columns, at) = (ledger.columns(), row as usize);
-        // No real amount comes near the cap; it keeps the sum of a whole history from overflowing.
-        let amount = (columns.wei[at].saturating_add(WEI_PER_UNIT / 2) / WEI_PER_UNIT).min(1 << 53) as u64;
+        let rounded = columns.wei[at].saturating_add(WEI_PER_UNIT / 2);
+        // Most amounts fit 64 bits, where dividing is many times faster. The cap keeps a history's sum from overflowing.
+        let amount = u64::try_from(rounded)
+            .map_or_else(|_| (rounded / WEI_PER_UNIT).min(1 << 53) as u64, |wei| wei / WEI_PER_UNIT as u64);
         let read = columns.kind[at] == Kind::Transaction && ledger.is_eth_transfer(row) && amount >= SMALLEST_AMOUNT;
         let (from, to, time) = (columns.from[at], columns.to[at], columns.time[at]);
         let side = |own: AccountId, other: AccountId, sent| {
