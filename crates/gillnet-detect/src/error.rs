@@ -14,6 +14,8 @@ pub enum Error {
     TooFewExamples { what: String, phishing: usize, benign: usize, needed: usize, hint: &'static str },
     #[error("{reader} cannot read the feature set {set}\n  hint: leave it out of --set")]
     WrongSet { reader: String, set: FeatureSet },
+    #[error("no transfer lies between --since and --as-of")]
+    EmptyWindow,
     #[error("this is not a Gillnet model\n  hint: `gillnet train` makes one")]
     NotAModel,
     #[error("the model has format version {0}, which is newer than this program\n  hint: upgrade Gillnet")]

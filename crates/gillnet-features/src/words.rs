@@ -38,6 +38,9 @@ pub fn percent(share: f64) -> String {
 pub fn duration(seconds: f64) -> String {
     const UNITS: [(f64, &str); 5] =
         [(31_557_600.0, "year"), (2_629_800.0, "month"), (86_400.0, "day"), (3_600.0, "hour"), (60.0, "minute")];
+    if seconds == 0.0 {
+        return "one block".into();
+    }
     let (length, unit) = UNITS.into_iter().find(|&(length, _)| seconds >= 2.0 * length).unwrap_or((1.0, "second"));
     counted((seconds / length).round() as usize, unit)
 }

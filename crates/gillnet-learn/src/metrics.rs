@@ -169,8 +169,10 @@ impl Confusion {
 }
 
 /// The precision to expect where there are `negatives_a_positive` negatives for each positive.
-pub fn precision_at(recall: f64, false_positive_rate: f64, negatives_a_positive: f64) -> f64 {
-    ratio(recall, recall + false_positive_rate * negatives_a_positive)
+/// No false positive in a sample does not mean none at all, so that case takes the top of the rate's interval.
+pub fn precision_at(recall: f64, false_positives: Rate, negatives_a_positive: f64) -> f64 {
+    let rate = if false_positives.count == 0 { false_positives.interval.high } else { false_positives.rate };
+    ratio(recall, recall + rate * negatives_a_positive)
 }
 
 /// A 95% interval.

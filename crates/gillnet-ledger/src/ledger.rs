@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::histories::Histories;
-use crate::{AccountId, Address, Chain, Claim, Columns, Coverage, CoverageSource, Kind, Row, Time, Transfer};
+use crate::{AccountId, Address, Chain, Claim, Columns, Coverage, CoverageSource, Kind, Nonces, Row, Time, Transfer};
 
 #[derive(Clone, Debug)]
 pub struct Ledger {
@@ -140,8 +140,23 @@ impl Ledger {
         let mut window = self.filter(|row| span.contains(&self.columns.time[row as usize]));
         if window.len() < self.len() {
             window.claims.iter_mut().for_each(|claim| claim.coverage = claim.coverage.min(Coverage::Window));
+            window.forget_gaps_outside(self);
         }
         window
+    }
+
+    /// An account that was a glimpse of `whole` for a gap in its nonces is covered here if that gap is not.
+    fn forget_gaps_outside(&mut self, whole: &Self) {
+        if self.coverage_source != CoverageSource::Assumed || whole.columns.nonce.is_empty() {
+            return;
+        }
+        let [before, now] = [whole, self].map(|ledger| Nonces::of(&ledger.columns, ledger.addresses.len()));
+        for ((claim, &address), now) in self.claims.iter_mut().zip(&self.addresses).zip(now) {
+            let had_gaps = || whole.account(address).is_some_and(|account| before[account.index()].have_gaps());
+            if *claim == Claim::assumed(Coverage::Glimpse) && !now.have_gaps() && had_gaps() {
+                claim.coverage = Coverage::Window;
+            }
+        }
     }
 
     /// The rows that `keep` accepts, and the accounts that they touch.

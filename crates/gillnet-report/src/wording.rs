@@ -45,17 +45,17 @@ pub fn tally(tally: &Tally) -> String {
     };
     format!(
         "{all}: {high} high, {medium} medium, {low} low, {unknown} unknown; {}{rest}",
-        counted(tally.victims, "likely victim")
+        counted(tally.victims, "possible victim")
     )
 }
 
 /// What the model's tiers mean, a sentence each.
 pub fn tiers(tiers: &Tiers) -> [String; 3] {
     let (high, medium) = (&tiers.high, &tiers.medium);
-    let precision = precision_at(high.recall.rate, high.false_positive_rate().rate, 2_500.0);
+    let precision = precision_at(high.recall.rate, high.false_positive_rate(), 2_500.0);
     [
         format!(
-            "high flags {} of benign accounts and finds {} of phishers",
+            "high flags {} of benign accounts and finds {} of the phishers that have enough history",
             rate(high.false_positive_rate()),
             words::percent(high.recall.rate)
         ),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gillnet_learn::metrics::{Confusion, Interval, Ranking, precision_at};
+use gillnet_learn::metrics::{Confusion, Interval, Ranking, Rate, precision_at};
 use serde::Serialize;
 
 use super::UNSCORED;
@@ -88,7 +88,11 @@ impl MethodResult {
             recall_at_1pct_fpr,
             recall_at_5pct_fpr: ranking.recall_at(0.05),
             false_positive_rate: called.false_positive_rate(),
-            precision_at_prevalence: precision_at(recall, called.false_positive_rate(), prevalence),
+            precision_at_prevalence: precision_at(
+                recall,
+                Rate::new(called.accused as usize, called.negatives as usize),
+                prevalence,
+            ),
             threshold,
             unscored: judged.iter().filter(|judged| judged.0 == UNSCORED).count(),
             classes: classes.into(),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use gillnet_features::history::SMALLEST_WEI;
-use gillnet_ledger::{AccountId, Address, Ledger, Row, Time, TxHash, Wei};
+use gillnet_ledger::{AccountId, Address, Kind, Ledger, Row, Time, TxHash, Wei};
 use hashbrown::HashMap;
 use serde::Serialize;
 
@@ -69,6 +69,17 @@ pub(super) fn payments(ledger: &Ledger, account: AccountId) -> impl Iterator<Ite
         let (from, to) = (columns.from[row as usize], columns.to[row as usize]);
         let counts = ledger.is_eth_transfer(row) && from != to && columns.wei[row as usize] >= SMALLEST_WEI;
         counts.then_some(if from == account { (row, to, true) } else { (row, from, false) })
+    })
+}
+
+/// The account's non-zero token transfers with another, each with its sender and recipient.
+pub(super) fn token_payments(ledger: &Ledger, account: AccountId) -> impl Iterator<Item = (Row, AccountId, AccountId)> {
+    let columns = ledger.columns();
+    ledger.history(account).iter().filter_map(|&row| {
+        let (at, from, to) = (row as usize, columns.from[row as usize], columns.to[row as usize]);
+        let between_two = from != to && ![from, to].contains(&AccountId::NOBODY);
+        (columns.kind[at] == Kind::Token && !columns.failed[at] && between_two && !columns.amount(row).is_zero())
+            .then_some((row, from, to))
     })
 }
 

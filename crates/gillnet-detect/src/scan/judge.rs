@@ -2,22 +2,29 @@
 
 use gillnet_features::Workspace;
 use gillnet_features::history::FEWEST_TRANSFERS;
-use gillnet_ledger::{AccountId, Coverage, Ledger};
+use gillnet_ledger::{AccountId, Coverage, CoverageSource, Ledger};
 use rayon::prelude::*;
 
-use super::evidence::{parties, payments};
-use super::{Basis, Category, Options, Risk};
+use super::evidence::{parties, payments, token_payments};
+use super::{Basis, Category, MOST_EXPORTS, Options, Risk};
 use crate::scorer::{Abstention, rank};
-use crate::{Error, Model};
+use crate::{Error, Method, Model};
 
 /// This many payers and as many payees make a service. The busiest phisher in the training data has 989 payers.
 pub(super) const SERVICE_PARTIES: usize = 1_000;
+
+/// A day, in seconds.
+const SHORTEST_DUMP: u32 = 86_400;
 
 /// Why the model gives an account no risk.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Silence {
     Glimpse,
     OtherChain,
+    /// The input is a dump of less time than any that the tiers were measured on.
+    BriefDump,
+    /// A graph method was given a few accounts' exports.
+    NoGraph,
     Model(Abstention),
 }
 
@@ -83,7 +90,11 @@ pub(super) fn standings(workspace: &Workspace, model: &Model, options: &Options)
     let lost = |&account: &AccountId| {
         parties(ledger, account).into_iter().filter(|party| party.lost()).map(|party| party.account)
     };
-    for payer in accused.par_iter().flat_map_iter(lost).collect::<Vec<_>>() {
+    let mut payers: Vec<AccountId> = accused.par_iter().flat_map_iter(lost).collect();
+    for &known in accused.iter().filter(|account| standings[account.index()].known) {
+        payers.extend(token_payments(ledger, known).filter(|&(_, _, to)| to == known).map(|(_, from, _)| from));
+    }
+    for payer in payers {
         standings[payer.index()].victim = !standings[payer.index()].is_service();
     }
     Ok(standings)
@@ -96,6 +107,22 @@ fn scores(workspace: &Workspace, model: &Model) -> Result<Vec<Standing>, Error> 
         monitor
             .note("the input is not from Ethereum mainnet, which the model was trained on, so no account gets a score");
         return nobody(Silence::OtherChain);
+    }
+    let covered = || ledger.accounts().filter(|&account| ledger.coverage(account) != Coverage::Glimpse);
+    if model.card.method != Method::History
+        && ledger.coverage_source() == CoverageSource::Owners
+        && covered().nth(MOST_EXPORTS).is_none()
+    {
+        monitor.note(
+            "this model reads a whole graph, and the input is a few accounts' exports, so no account gets a score",
+        );
+        return nobody(Silence::NoGraph);
+    }
+    let times = || ledger.columns().time.iter();
+    let brief = ledger.coverage_source() == CoverageSource::Assumed
+        && times().max().zip(times().min()).is_some_and(|(last, first)| last - first < SHORTEST_DUMP);
+    if brief {
+        monitor.note("the input spans under a day, in which a busy contract looks like a phisher, so the model ranks accounts but gives no risk; name accounts with --accounts if it holds their whole histories");
     }
     if !model.scorer.suits(workspace) {
         monitor.note("this graph is too unlike the one that the model was trained on, so no account gets a score; scan it together with the training input, or train again");
@@ -120,7 +147,10 @@ fn scores(workspace: &Workspace, model: &Model) -> Result<Vec<Standing>, Error> 
         let risk = outcome.and_then(|score| {
             if enough() { Ok(model.card.tiers.risk(score)) } else { Err(Abstention::TooLittleHistory) }
         });
-        (standing.score, standing.by_model) = (rank(outcome), risk.map_err(Silence::Model));
+        let risk = risk
+            .map_err(Silence::Model)
+            .and_then(|risk| if brief && !ledger.claim(account).shown { Err(Silence::BriefDump) } else { Ok(risk) });
+        (standing.score, standing.by_model) = (rank(outcome), risk);
     }
     Ok(standings)
 }

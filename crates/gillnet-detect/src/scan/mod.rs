@@ -6,12 +6,12 @@ mod reasons;
 mod verdict;
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 pub use evidence::{Evidence, Flow, Transaction};
 use gillnet_features::{Monitor, Workspace};
-use gillnet_ledger::{AccountId, Address, Coverage, Ledger, Time};
+use gillnet_ledger::{AccountId, Address, Coverage, Ledger, Time, Wei};
 use judge::{Silence, Standing};
 use rayon::prelude::*;
 use reasons::{Subject, Writer};
@@ -21,7 +21,7 @@ pub use verdict::{Basis, Category, Risk, Verdict};
 use crate::{Card, Error, Model};
 
 /// With more owners than this, the input is a data set and not someone's own exports.
-const MOST_OWNERS_WITH_PAYEES: usize = 10;
+const MOST_EXPORTS: usize = 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -65,10 +65,13 @@ pub struct Scan {
 }
 
 impl Scan {
-    /// Whether an account is at `risk` or above, or one that was asked about could not be judged.
+    /// Whether an account is at `risk` or above, or the silence would pass for an all-clear: one that was asked about
+    /// could not be judged, or nobody could.
     pub fn fails_on(&self, risk: Risk) -> bool {
-        let tallied = [(Risk::High, self.tally.high), (Risk::Medium, self.tally.medium), (Risk::Low, self.tally.low)];
+        let Tally { high, medium, low, unknown, .. } = self.tally;
+        let tallied = [(Risk::High, high), (Risk::Medium, medium), (Risk::Unknown, unknown), (Risk::Low, low)];
         tallied.into_iter().any(|(tier, count)| tier >= risk && count > 0)
+            || high + medium + low == 0
             || self.verdicts.iter().any(|verdict| verdict.asked && verdict.risk == Risk::Unknown)
     }
 
@@ -84,12 +87,19 @@ impl Scan {
 pub fn scan(mut ledger: Ledger, model: &Model, options: &Options, monitor: &Monitor) -> Result<Scan, Error> {
     let is_owner = |&account: &AccountId| ledger.claim(account).shown && ledger.coverage(account) != Coverage::Glimpse;
     let mut owners: Vec<Address> = ledger.accounts().filter(is_owner).map(|account| ledger.address(account)).collect();
+    if owners.is_empty() && ledger.addresses().len() <= 2 {
+        // It is the export of one of them, and nothing shows which.
+        owners = ledger.addresses().to_vec();
+    }
     if let Some(named) = &options.accounts {
         ledger.cover_named(named.iter().copied());
         owners.retain(|owner| named.contains(owner));
     }
     if options.since.is_some() || options.as_of.is_some() {
         ledger = ledger.window(options.since, options.as_of);
+    }
+    if ledger.is_empty() && owners.is_empty() && options.accounts.is_none() {
+        return Err(Error::EmptyWindow);
     }
     if let Some(both) = options.known.intersection(&options.allow).next() {
         let count = options.known.intersection(&options.allow).count();
@@ -106,6 +116,7 @@ pub fn scan(mut ledger: Ledger, model: &Model, options: &Options, monitor: &Moni
             !standing.known,
             Reverse(standing.score.map(f32::to_bits)),
             !standing.victim,
+            Reverse(subject.paid),
         )
     });
 
@@ -131,9 +142,11 @@ pub fn scan(mut ledger: Ledger, model: &Model, options: &Options, monitor: &Moni
 /// The accounts to list, and a count of all that were judged.
 fn choose(ledger: &Ledger, standings: &[Standing], owners: &[Address], options: &Options) -> (Vec<Subject>, Tally) {
     let asked: BTreeSet<Address> = options.accounts.iter().flatten().chain(owners).copied().collect();
-    let exporters =
-        owners.iter().filter(|_| owners.len() <= MOST_OWNERS_WITH_PAYEES).filter_map(|&owner| ledger.account(owner));
-    let payees: BTreeSet<AccountId> = exporters.flat_map(|owner| paid_by(ledger, owner)).collect();
+    let exporters = owners.iter().filter(|_| owners.len() <= MOST_EXPORTS).filter_map(|&owner| ledger.account(owner));
+    let mut payees: BTreeMap<AccountId, Wei> = BTreeMap::new();
+    for (payee, wei) in exporters.flat_map(|owner| paid_by(ledger, owner)) {
+        *payees.entry(payee).or_default() += wei;
+    }
     let present = ledger.accounts().map(|account| {
         let address = ledger.address(account);
         Subject {
@@ -141,13 +154,13 @@ fn choose(ledger: &Ledger, standings: &[Standing], owners: &[Address], options: 
             account: Some(account),
             standing: standings[account.index()],
             asked: asked.contains(&address),
-            payee: payees.contains(&account),
+            paid: payees.get(&account).copied(),
         }
     });
     let absent = asked.iter().filter(|&&address| ledger.account(address).is_none()).map(|&address| {
         let mut standing = Standing::ABSENT;
         options.mark(address, &mut standing);
-        Subject { address, account: None, standing, asked: true, payee: false }
+        Subject { address, account: None, standing, asked: true, paid: None }
     });
 
     let (mut listed, mut tally) = (Vec::new(), Tally::default());
@@ -160,7 +173,7 @@ fn choose(ledger: &Ledger, standings: &[Standing], owners: &[Address], options: 
             Risk::Unknown => &mut tally.unknown,
         } += 1;
         tally.victims += usize::from(standing.victim);
-        let unjudged_payee = subject.payee
+        let unjudged_payee = subject.paid.is_some()
             && risk == Risk::Unknown
             && standing.by_model == Err(Silence::Glimpse)
             && !standing.is_service();
@@ -174,12 +187,14 @@ fn choose(ledger: &Ledger, standings: &[Standing], owners: &[Address], options: 
 }
 
 /// The accounts to which this one sent ETH or tokens.
-fn paid_by(ledger: &Ledger, owner: AccountId) -> impl Iterator<Item = AccountId> {
+fn paid_by(ledger: &Ledger, owner: AccountId) -> impl Iterator<Item = (AccountId, Wei)> {
     let columns = ledger.columns();
     let paid = move |&&row: &&u32| {
         columns.from[row as usize] == owner && !columns.failed[row as usize] && !columns.amount(row).is_zero()
     };
-    ledger.history(owner).iter().filter(paid).map(|&row| columns.to[row as usize])
+    let payments =
+        ledger.history(owner).iter().filter(paid).map(|&row| (columns.to[row as usize], columns.wei[row as usize]));
+    payments.filter(|&(payee, _)| payee != AccountId::NOBODY && !ledger.address(payee).is_zero())
 }
 
 fn lower_case<S: Serializer>(address: &Address, serializer: S) -> Result<S::Ok, S::Error> {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use gillnet_features::history::{FEWEST_TRANSFERS, MOST_PAYMENTS};
 use gillnet_features::words::{counted, ether, grouped};
-use gillnet_ledger::{AccountId, Address, Coverage, Ledger, Time, eth};
+use gillnet_ledger::{AccountId, Address, Coverage, Kind, Ledger, Time, Wei, eth};
 use jiff::Timestamp;
 
-use super::evidence::{Party, parties, payments};
+use super::evidence::{Party, parties, payments, token_payments};
 use super::judge::{SERVICE_PARTIES, Silence, Standing};
 use super::{Basis, Evidence, Risk, Verdict};
 use crate::Model;
@@ -30,8 +30,8 @@ pub(super) struct Subject {
     pub(super) account: Option<AccountId>,
     pub(super) standing: Standing,
     pub(super) asked: bool,
-    /// Whether an export's owner paid it.
-    pub(super) payee: bool,
+    /// The ETH that an export's owner paid it, which is 0 if it paid only tokens.
+    pub(super) paid: Option<Wei>,
 }
 
 impl Writer<'_> {
@@ -48,6 +48,11 @@ impl Writer<'_> {
         if let Some(account) = account {
             if standing.victim {
                 self.losses(account, &mut reasons, evidence.get_or_insert_default());
+            }
+            let kinds = || self.ledger.history(account).iter().map(|&row| self.ledger.columns().kind[row as usize]);
+            if asked && standing.by_model == Standing::ABSENT.by_model && kinds().all(|kind| kind != Kind::Transaction)
+            {
+                reasons.push("the input has only its token or internal transfers; add its Transactions export".into());
             }
             if basis == Some(Basis::Model) {
                 self.caveats(account, risk, &mut reasons);
@@ -92,6 +97,12 @@ impl Writer<'_> {
         if accused.len() > MOST_LOSSES {
             reasons.push(format!("it paid {} at high risk", counted(accused.len() - MOST_LOSSES, "more account")));
         }
+        let to_known =
+            token_payments(self.ledger, account).filter(|&(_, from, to)| from == account && standing(to).known);
+        reasons.extend(to_known.take(MOST_LOSSES).map(|(row, _, to)| {
+            let place = self.ledger.columns().hash.get(row).map(|hash| format!(" in {hash}")).unwrap_or_default();
+            format!("a token log{place} shows it paying {:#x}, which is on your list of known phishers; such a log can be forged", self.ledger.address(to))
+        }));
         accused.sort_by_key(|party| party.account);
         let paid = |&(_, other, sent): &(_, AccountId, bool)| {
             sent && accused.binary_search_by_key(&other, |party| party.account).is_ok()
@@ -123,7 +134,7 @@ fn year(time: Time) -> i16 {
 }
 
 /// The reasons that come before the model's.
-fn decisive(Subject { address, account, standing, payee, asked }: &Subject) -> Vec<String> {
+fn decisive(Subject { address, account, standing, paid, asked }: &Subject) -> Vec<String> {
     let mut reasons = Vec::new();
     match (standing.known, standing.allowed) {
         (true, true) => reasons.push("it is on both your known and your allowed list, so neither decides".into()),
@@ -138,11 +149,13 @@ fn decisive(Subject { address, account, standing, payee, asked }: &Subject) -> V
         (false, false) => {}
     }
     reasons.extend(standing.by_model.err().map(|silence| match silence {
-        _ if account.is_none() => "the input has no transfer of it".into(),
-        Silence::Glimpse if *payee || *asked => {
+        _ if account.is_none() => "no transfer of it was seen".into(),
+        Silence::Glimpse if paid.is_some() || *asked => {
             format!("its history is not in the input; run: gillnet check {address:#x}")
         }
         Silence::Glimpse => "the input shows it only as a counterparty".into(),
+        Silence::BriefDump => "the input spans under a day, too little to judge it".into(),
+        Silence::NoGraph => "the model reads a whole graph, which the input is not".into(),
         Silence::OtherChain => "the model is for Ethereum mainnet, and the input is from another chain".into(),
         Silence::Model(Abstention::TooLittleHistory) => {
             format!("it has fewer than {FEWEST_TRANSFERS} ETH transfers that count, too few to judge")

@@ -66,10 +66,7 @@ pub(crate) fn model_card(
             ));
         }
         let at = |odds: u32| {
-            Figure::new(
-                format!("1:{odds}"),
-                precision_at(tier.recall.rate, tier.false_positive_rate().rate, odds.into()),
-            )
+            Figure::new(format!("1:{odds}"), precision_at(tier.recall.rate, tier.false_positive_rate(), odds.into()))
         };
         precision.push(Trial::new(name, [at(50), at(2_500)]));
     }

@@ -127,10 +127,10 @@ fn rhythm(payments: &[Payment], verb: &str) -> String {
     }
     let gap = Sorted::new(payments.windows(2).map(|pair| f64::from(pair[1].time - pair[0].time))).median();
     let opening = format!(
-        "it {verb} {} over {}, typically {} apart",
+        "it {verb} {} over {}, typically {}",
         counted(payments.len(), "payment"),
         duration(span(payments)),
-        duration(gap)
+        if gap == 0.0 { "in the same block".into() } else { duration(gap) + " apart" }
     );
     match busiest(payments, DAY) {
         burst if burst.len() > 2 && burst.len() < payments.len() => {
@@ -171,7 +171,7 @@ fn sweeps(payments: &[Payment], received: f64, sent: f64) -> String {
 fn delay(payments: &[Payment]) -> String {
     match flow::waits(payments).median() {
         wait if wait.is_nan() => "it has sent nothing since it was first paid".into(),
-        wait => format!("a payment to it was typically followed by one out after {}", duration(wait)),
+        wait => format!("a payment to it was typically followed by one out within {}", duration(wait)),
     }
 }
 

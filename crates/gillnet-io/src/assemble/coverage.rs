@@ -1,7 +1,7 @@
 //! How much of each account the files hold.
 
 use gillnet_ledger::Coverage::{CutOff, Glimpse, Whole, Window};
-use gillnet_ledger::{AccountId, Address, Claim, Columns, Kind};
+use gillnet_ledger::{AccountId, Address, Claim, Columns, Kind, Nonces};
 use hashbrown::HashSet;
 
 use super::{File, Ownership, Span};
@@ -59,24 +59,17 @@ pub(super) fn read_nonces(
     let any_bare = with_transfers().any(|file| file.ownership == Ownership::Bare);
     let mut gaps = 0;
     if !columns.nonce.is_empty() {
-        // The least nonce, the greatest, and how many.
-        let mut sent = vec![(u32::MAX, 0, 0u32); claims.len()];
-        for (row, from) in (0..).zip(&columns.from) {
-            if let (Some(nonce), Some(sent)) = (columns.nonce.get(row), sent.get_mut(from.index())) {
-                *sent = (sent.0.min(nonce), sent.1.max(nonce), sent.2 + 1);
-            }
-        }
-        let has_gaps = |(least, most, count): (u32, u32, u32)| count > 0 && most - least >= count;
+        let sent = Nonces::of(columns, claims.len());
         for (claim, _) in claims
             .iter_mut()
             .zip(&sent)
-            .filter(|(claim, sent)| any_bare && **claim == Claim::assumed(Window) && has_gaps(**sent))
+            .filter(|(claim, sent)| any_bare && **claim == Claim::assumed(Window) && sent.have_gaps())
         {
             claim.coverage = Glimpse;
             gaps += 1;
         }
         for at in files.iter().filter_map(|file| addresses.binary_search(&file.ownership.owner()?).ok()) {
-            if claims[at] == Claim::shown(Window) && sent[at].0 == 0 && !has_gaps(sent[at]) {
+            if claims[at] == Claim::shown(Window) && sent[at].run_from_zero() {
                 claims[at].coverage = Whole;
             }
         }

@@ -22,7 +22,7 @@ pub(super) fn flow(evidence: &Evidence) -> Markup {
     let height = ROW * victims.len().max(payees.len()).max(2) as f64 + 24.0;
     let middle = height / 2.0 + 8.0;
     html! { .wide { svg viewBox={"0 0 1000 " (height)} role="img" aria-label="Who paid the account, and whom it paid" {
-        @for (ends, class, side, heading, [inner, outer]) in [(&victims, "in", -1.0, "Likely victims", ["end", "start"]), (&payees, "out", 1.0, "Largest payees", ["start", "end"])] {
+        @for (ends, class, side, heading, [inner, outer]) in [(&victims, "in", -1.0, "Payers not paid back", ["end", "start"]), (&payees, "out", 1.0, "Largest payees", ["start", "end"])] {
             text x=(500.0 + 498.0 * side) y="12" text-anchor=(outer) { (heading) @if ends.is_empty() { ": none" } }
             @for (row, (label, wei)) in ends.iter().enumerate() {
                 @let y = middle + ROW * (row as f64 - (ends.len() - 1) as f64 / 2.0);

@@ -26,7 +26,7 @@ pub fn scan(scan: &Scan) -> String {
         td.text { @if let Some(reason) = verdict.reasons.first() { (reason) } }
     } } };
     let body = html! {
-        .tiles { @for (name, class, count) in [("high", "high", tally.high), ("medium", "medium", tally.medium), ("low", "low", tally.low), ("unknown", "unknown", tally.unknown), ("likely victims", "in", tally.victims)] {
+        .tiles { @for (name, class, count) in [("high", "high", tally.high), ("medium", "medium", tally.medium), ("low", "low", tally.low), ("unknown", "unknown", tally.unknown), ("possible victims", "in", tally.victims)] {
             div { b class=(class) { (grouped(count as u128)) } (name) }
         } }
         .soft { "How far to trust model " code { (scan.model.version) } ":" ul { @for line in wording::tiers(&scan.model.tiers) { li { (line) } } } }

@@ -89,8 +89,8 @@ fn evidence(evidence: &Evidence, flagged: bool, out: &mut impl Write) -> io::Res
     if flagged {
         list(
             format!(
-                "{} paid {}; the largest:",
-                counted(evidence.victim_count, "likely victim"),
+                "{} paid {} and did not get it back; the largest:",
+                counted(evidence.victim_count, "account"),
                 ether(evidence.victim_wei)
             ),
             flows(&evidence.victims),

@@ -44,5 +44,5 @@ fn files_hold_what_the_iterator_gives() {
 fn a_full_destination_is_an_error() {
     let mut chain = simulate(100, 1_000, 0);
     assert!(chain.write_transactions(&mut [0; 1_000][..], |_, _| ()).is_err());
-    assert!(chain.write_labels(&mut [0; 1_000][..], |_, _| ()).is_err());
+    assert!(chain.write_labels(&mut [0; 1_000][..]).is_err());
 }

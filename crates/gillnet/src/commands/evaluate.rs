@@ -62,7 +62,7 @@ impl Evaluate {
         } else {
             let files = self.test_label_files(context);
             let other_labels = if files.is_empty() { labels.clone() } else { read_labels(&files, &[], &[], context)? };
-            let other = self.reading.read(&self.test_on, context)?;
+            let other = self.inputs.cut(self.reading.read(&self.test_on, context)?)?;
             let other = Workspace::new(&other, &context.monitor);
             evaluate(
                 &methods,

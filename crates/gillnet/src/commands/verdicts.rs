@@ -62,6 +62,16 @@ impl VerdictFlags {
             &reads,
         )?;
         self.blocklist.iter().chain(&self.tagpack).try_for_each(|path| check_destination(path, &reads))?;
+        let written: Vec<PathBuf> = [&output.path, &self.blocklist, &self.tagpack]
+            .into_iter()
+            .flatten()
+            .map(std::path::absolute)
+            .collect::<Result<_, _>>()?;
+        if let Some(twice) =
+            (1..written.len()).find(|&at| written[..at].contains(&written[at]) && !written[at].starts_with("/dev"))
+        {
+            return Err(Error::at(&written[twice], Error::Usage("two outputs have this name".into())));
+        }
         let (known, allow) =
             (read_lists(&self.known, Label::Phishing, context)?, read_lists(&self.allow, Label::Benign, context)?);
         let model = self.model.as_deref().map_or_else(|| Ok(Model::built_in()), read_model)?;

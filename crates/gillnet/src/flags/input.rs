@@ -87,13 +87,12 @@ impl Inputs {
 
     /// The rows inside the window.
     pub(crate) fn read(&self, reading: &ReadFlags, context: &Context) -> Result<Ledger, Error> {
-        let ledger = self.read_all(reading, context)?;
+        self.cut(self.read_all(reading, context)?)
+    }
+
+    pub(crate) fn cut(&self, ledger: Ledger) -> Result<Ledger, Error> {
         let ledger = if self.since.or(self.as_of).is_some() { ledger.window(self.since, self.as_of) } else { ledger };
-        if ledger.is_empty() {
-            Err(Error::Usage("no transfer lies between --since and --as-of".into()))
-        } else {
-            Ok(ledger)
-        }
+        if ledger.is_empty() { Err(gillnet_detect::Error::EmptyWindow.into()) } else { Ok(ledger) }
     }
 
     /// The input's paths and some others, for checking that no output replaces them.

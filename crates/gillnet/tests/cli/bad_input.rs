@@ -72,6 +72,7 @@ fn an_output_never_replaces_an_input() {
     ] {
         assert!(scratch.fails(line).contains("would replace"));
     }
+    assert!(scratch.fails("scan export.csv -o same.csv --blocklist ./same.csv").contains("two outputs"));
     assert!(scratch.fails("scan export.csv -o nowhere/report.html").contains("folder does not exist"));
     assert_eq!(scratch.read("export.csv"), rows);
 }

@@ -86,6 +86,23 @@ fn order_format_strangers_names_and_whole_weeks_change_nothing() {
 }
 
 #[test]
+fn a_gap_in_nonces_after_the_window_is_not_seen() {
+    let scratch = Scratch::new();
+    let row = |(from, to, nonce, day): (u32, u32, u32, u32)| {
+        format!("{},{},1.5,{},{nonce}\n", address(from), address(to), START + day * DAY)
+    };
+    let rows = [(1, 2, 0, 0), (1, 3, 1, 1), (4, 5, 0, 2), (1, 2, 2, 3), (1, 3, 9, 9)].map(row);
+    scratch.write("whole.csv", format!("from,to,value_eth,timestamp,nonce\n{}", rows.concat()));
+    scratch.write("cut.csv", format!("from,to,value_eth,timestamp,nonce\n{}", rows[..4].concat()));
+    let windowed = scratch.table(&format!("scan whole.csv --all --as-of {}", START + 4 * DAY));
+    assert_eq!(windowed, scratch.table("scan cut.csv --all"));
+    assert!(
+        !windowed[&address(1)]["score"].is_empty()
+            && scratch.table("scan whole.csv --all")[&address(1)]["score"].is_empty()
+    );
+}
+
+#[test]
 fn a_window_equals_a_file_cut_to_it() {
     let (scratch, transfers) = (Scratch::new(), histories(&mut Xoshiro256PlusPlus::seed_from_u64(9)));
     let (since, as_of) = (START + 50_000, START + 350_000);

@@ -24,12 +24,9 @@ fn a_verdict_carries_reasons_evidence_its_rate_and_the_model() {
         (&address(PHISHER).into(), &"high".into(), &"phishing".into())
     );
     let reasons = verdict["reasons"].to_string();
-    assert!(
-        reasons.contains("30 different accounts paid it within 2 days, each only once, and none was paid back"),
-        "{reasons}"
-    );
+    assert!(reasons.contains("it passed on over 99% of the 43.5 ETH that it received"), "{reasons}");
     let evidence = &verdict["evidence"];
-    assert_eq!((&evidence["victim_count"], &evidence["victim_wei"]), (&30.into(), &"43248600000000000000".into()));
+    assert_eq!((&evidence["victim_count"], &evidence["victim_wei"]), (&30.into(), &"43458600000000000000".into()));
     assert_eq!(evidence["cash_outs"][0]["address"], address(PHISHER + 1));
     assert_eq!(evidence["transactions"][0]["hash"].as_str().unwrap().len(), 66);
     assert!(verdict["false_positive_rate"]["rate"].as_f64().unwrap() <= 0.01);
@@ -100,6 +97,31 @@ fn an_export_lists_its_owner_and_the_payees_that_it_cannot_judge() {
 }
 
 #[test]
+fn a_dump_of_a_few_hours_ranks_but_neither_accuses_nor_clears() {
+    let scratch = dump();
+    let hurried = |transfer: Pay| Pay { time: START + (transfer.time - START) / 20, ..transfer };
+    scratch.write(
+        "brief.csv",
+        csv(&[phisher(PHISHER), phisher(3_000)].concat().into_iter().map(hurried).collect::<Vec<_>>()),
+    );
+    let ranked = &scratch.table("scan brief.csv --all")[&address(PHISHER)];
+    let named = &scratch.table("scan brief.csv --accounts phisher.txt")[&address(PHISHER)];
+    assert_eq!((&*ranked["risk"], &*named["risk"], &ranked["score"]), ("unknown", "high", &named["score"]));
+    assert_eq!(scratch.run("scan brief.csv --fail-on high").status, 1, "nobody was judged");
+    assert!(scratch.fails("scan brief.csv --since 2030-01-01").contains("no transfer lies between"));
+}
+
+#[test]
+fn paying_a_known_phisher_in_tokens_makes_a_victim() {
+    let scratch = dump();
+    let row =
+        |from: u32, amount: u32| format!("{},{},{amount},{START},{}\n", address(from), address(PHISHER), address(7));
+    scratch.write("tokens.csv", format!("from,to,value,timestamp,token_address\n{}{}", row(5, 50_000), row(6, 0)));
+    let verdicts = scratch.table("scan dump.csv tokens.csv --known phisher.txt --all");
+    assert_eq!([5, 6].map(|payer| verdicts[&address(payer)]["category"].clone()), ["victim", ""]);
+}
+
+#[test]
 fn the_built_in_model_is_for_mainnet_alone() {
     let scratch = dump();
     let ran = scratch.ok("scan dump.csv --chain 137 --all --known miner.txt --format csv");
@@ -144,7 +166,7 @@ fn being_a_victim_never_lowers_a_risk() {
     let verdict = &scratch.table("scan dump.csv --known collector.txt")[&address(PHISHER)];
     assert_eq!((&*verdict["risk"], &*verdict["category"]), ("high", "phishing"));
     assert!(
-        verdict["reasons"].contains(&format!("it paid 43.2 ETH to {}, which is on your list", address(PHISHER + 1)))
+        verdict["reasons"].contains(&format!("it paid 43.5 ETH to {}, which is on your list", address(PHISHER + 1)))
     );
 }
 

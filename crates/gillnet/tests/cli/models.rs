@@ -66,7 +66,9 @@ fn trees_never_read_an_embedding_from_another_run() {
     for (address, verdict) in by_address(&scan("chain/transactions.csv island.csv").stdout) {
         assert_eq!(verdict["score"], before.get(&address).map_or("", |verdict| &verdict["score"]));
     }
-    let alone = scan("island.csv");
+    assert!(scan("island.csv").stderr.contains("a few accounts' exports"));
+    scratch.write("islands.csv", csv(&[phisher(1), phisher(1_000)].concat()));
+    let alone = scan("islands.csv");
     assert!(
         alone.stderr.contains("too unlike")
             && by_address(&alone.stdout).values().all(|verdict| verdict["risk"] == "unknown")
@@ -78,7 +80,7 @@ fn an_account_that_cannot_be_folded_in_is_ranked_but_unknown() {
     let scratch = Scratch::simulated();
     scratch.ok(&format!("train {CHAIN} --method rntn {QUICK} -o model"));
     scratch.write("island.csv", csv(&phisher(1)));
-    let verdict = &scratch.table("scan chain/transactions.csv island.csv --model model")[&address(1)];
+    let verdict = &scratch.table("scan chain/transactions.csv island.csv --model model --all")[&address(1)];
     assert!(verdict["risk"] == "unknown" && !verdict["score"].is_empty(), "{verdict:?}");
 }
 
