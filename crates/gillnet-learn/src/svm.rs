@@ -15,17 +15,28 @@ const MOST_ROWS: usize = 1_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OneClassSvm {
+    /// The mean training row. Only the direction from it counts: in an embedding, length mostly tells how often a
+    /// node was visited, and a boundary around the raw positives takes in every quiet negative.
+    centre: Vec<f32>,
+    boundary: Boundary,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Boundary {
     /// Each support vector with its weight.
     support: Vec<(f32, Vec<f32>)>,
     /// The kernel is `exp(-distance² / reach)`.
     reach: f32,
     /// The weighted sum of kernels on the boundary.
-    boundary: f32,
+    level: f32,
 }
 
 impl OneClassSvm {
     /// Fits the positives. The negatives only help to choose the kernel's reach and nu, on a held-out quarter.
     pub fn fit(matrix: &Matrix, positive: &[bool], seed: u64) -> Result<Self, Error> {
+        let mean = |column: usize| matrix.rows().map(|row| row[column]).sum::<f32>() / matrix.height() as f32;
+        let centre: Vec<f32> = (0..matrix.width()).map(mean).collect();
+        let matrix = directions(matrix, &centre);
         let mut order: Vec<usize> = (0..positive.len()).collect();
         order.shuffle(&mut crate::random(seed, 0));
         let positives =
@@ -36,18 +47,38 @@ impl OneClassSvm {
         let spread = (pairs.map(|(a, b)| squared_distance(a, b)).sum::<f32>() / all.height() as f32).max(1e-12);
 
         let choices: Vec<(f32, f32)> =
-            [1.0, 0.25, 0.06].into_iter().flat_map(|reach| [0.1, 0.3, 0.5].map(|nu| (reach * spread, nu))).collect();
+            [4.0, 1.0, 0.25].into_iter().flat_map(|reach| [0.1, 0.3, 0.5].map(|nu| (reach * spread, nu))).collect();
         let quality = |&(reach, nu): &(f32, f32)| {
-            let scores = Self::solve(&part, reach, nu).map_or(Vec::new(), |svm| svm.predict(&validation));
+            let scores = Boundary::solve(&part, reach, nu).map_or(Vec::new(), |svm| svm.predict(&validation));
             let ranking = Ranking::new(scores.into_iter().zip(held_out.iter().map(|&row| positive[row])));
             ranking.above(0.5).f1() + ranking.auc().max(0.0)
         };
         let qualities: Vec<f64> = choices.par_iter().map(quality).collect();
         let (reach, nu) =
             choices[(0..choices.len()).max_by(|&a, &b| qualities[a].total_cmp(&qualities[b])).unwrap_or(0)];
-        Self::solve(&all, reach, nu)
+        Ok(Self { boundary: Boundary::solve(&all, reach, nu)?, centre })
     }
 
+    pub fn width(&self) -> usize {
+        self.centre.len()
+    }
+
+    /// Scores from 0 to 1, above 0.5 inside the boundary.
+    pub fn predict(&self, matrix: &Matrix) -> Vec<f32> {
+        self.boundary.predict(&directions(matrix, &self.centre))
+    }
+}
+
+fn directions(matrix: &Matrix, centre: &[f32]) -> Matrix {
+    let mut directions = matrix.clone();
+    for row in directions.rows_mut() {
+        let length = squared_distance(row, centre).sqrt().max(1e-12);
+        row.iter_mut().zip(centre).for_each(|(value, centre)| *value = (*value - centre) / length);
+    }
+    directions
+}
+
+impl Boundary {
     fn solve(rows: &Matrix, reach: f32, nu: f32) -> Result<Self, Error> {
         let records =
             ArrayView2::from_shape((rows.height(), rows.width()), rows.values()).expect("whole rows").mapv(f64::from);
@@ -62,22 +93,17 @@ impl OneClassSvm {
         Ok(Self {
             support: support.map(|(&weight, row)| (weight as f32, row.to_vec())).collect(),
             reach,
-            boundary: svm.rho as f32,
+            level: svm.rho as f32,
         })
     }
 
-    pub fn width(&self) -> usize {
-        self.support.first().map_or(0, |(_, vector)| vector.len())
-    }
-
-    /// Scores from 0 to 1, above 0.5 inside the boundary.
-    pub fn predict(&self, matrix: &Matrix) -> Vec<f32> {
+    fn predict(&self, matrix: &Matrix) -> Vec<f32> {
         let score = |row: &[f32]| {
             let kernels = self
                 .support
                 .iter()
                 .map(|(weight, vector)| weight * (-squared_distance(row, vector) / self.reach).exp());
-            sigmoid((kernels.sum::<f32>() / self.boundary).ln())
+            sigmoid((kernels.sum::<f32>() / self.level).ln())
         };
         matrix.values().par_chunks(matrix.width()).map(score).collect()
     }
@@ -102,7 +128,7 @@ mod tests {
     fn nu_bounds_the_share_left_outside_and_far_points_are_outside() {
         let mut random = crate::random(0, 0);
         let cloud = Matrix::new((0..600).map(|_| random.random::<f32>() + random.random::<f32>()).collect(), 3);
-        let svm = OneClassSvm::solve(&cloud, 1.0, 0.3).unwrap();
+        let svm = Boundary::solve(&cloud, 1.0, 0.3).unwrap();
         let outside = svm.predict(&cloud).iter().filter(|&&score| score < 0.5).count();
         assert!((52..=68).contains(&outside), "{outside} of 200");
         let scores = svm.predict(&Matrix::new(vec![1.0, 1.0, 1.0, 3.0, 3.0, 3.0], 3));

@@ -8,7 +8,8 @@ use gillnet_ledger::{AccountId, Address, Coverage, Kind, Ledger, Time, Wei, eth}
 use jiff::Timestamp;
 
 use super::evidence::{Party, parties, payments, token_payments};
-use super::judge::{SERVICE_PARTIES, Silence, Standing};
+use super::judge::SERVICE_PARTIES;
+use super::standing::{Silence, Standing};
 use super::{Basis, Evidence, Risk, Verdict};
 use crate::Model;
 use crate::scorer::Abstention;

@@ -60,7 +60,14 @@ impl Scorer for HistoryScorer {
                 History::of(ledger, account)
             }
         };
-        Ok(workspace.monitor.stage("scoring", |_| self.score_views(accounts, history)))
+        let mut outcomes = Vec::with_capacity(accounts.len());
+        workspace.monitor.stage("scoring", |progress| {
+            for batch in accounts.chunks(1 << 18) {
+                outcomes.extend(self.score_views(batch, history));
+                progress(outcomes.len() as u64, accounts.len() as u64);
+            }
+        });
+        Ok(outcomes)
     }
 
     fn explain(&self, workspace: &Workspace, questions: &[Question]) -> Result<Vec<Vec<String>>, Error> {

@@ -13,7 +13,7 @@ use gillnet_learn::metrics::{Interval, Rate};
 pub use importance::importance;
 pub use journal::Journal;
 pub(crate) use model_card::model_card;
-pub use rntn::{ablation, scale, sensitivity};
+pub use rntn::{Setup, ablation, scale, sensitivity};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize)]

@@ -13,6 +13,15 @@ use crate::{Error, Example, Method, Settings};
 
 const REPEATS: u64 = 5;
 
+/// What a study starts from.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    pub workspace: &'a Workspace<'a>,
+    pub examples: &'a [Example],
+    pub plan: &'a Plan,
+    pub settings: &'a Settings,
+}
+
 fn figures(
     method: Method,
     workspace: &Workspace,
@@ -34,13 +43,8 @@ fn figures(
 }
 
 /// Each feature set alone, each pair, and all three, on one embedding.
-pub fn ablation(
-    workspace: &Workspace,
-    examples: &[Example],
-    plan: &Plan,
-    settings: &Settings,
-    journal: &mut Journal,
-) -> Result<Study, Error> {
+pub fn ablation(setup: Setup, journal: &mut Journal) -> Result<Study, Error> {
+    let Setup { workspace, examples, plan, settings } = setup;
     let choices: [&[_]; 7] = [
         &[Behaviour],
         &[Structure],
@@ -68,13 +72,8 @@ pub fn ablation(
 }
 
 /// F1 and memory as each embedding setting moves and the others stay.
-pub fn sensitivity(
-    workspace: &Workspace,
-    examples: &[Example],
-    plan: &Plan,
-    settings: &Settings,
-    journal: &mut Journal,
-) -> Result<Study, Error> {
+pub fn sensitivity(setup: Setup, journal: &mut Journal) -> Result<Study, Error> {
+    let Setup { workspace, examples, plan, settings } = setup;
     type Axis = (&'static str, &'static [usize], fn(&mut Settings) -> &mut Option<usize>);
     let axes: [Axis; 3] = [
         ("walk length", &[10, 20, 30, 40, 50, 60], |settings| &mut settings.walk_length),
@@ -105,14 +104,8 @@ pub fn sensitivity(
 }
 
 /// Each method on 100%, 60% and 30% of the labelled accounts with their transfers.
-pub fn scale(
-    methods: &[Method],
-    workspace: &Workspace,
-    examples: &[Example],
-    plan: &Plan,
-    settings: &Settings,
-    journal: &mut Journal,
-) -> Result<Study, Error> {
+pub fn scale(methods: &[Method], setup: Setup, journal: &mut Journal) -> Result<Study, Error> {
+    let Setup { workspace, examples, plan, settings } = setup;
     let mut tables = Vec::new();
     for &method in methods {
         let mut trials = Vec::new();

@@ -27,7 +27,12 @@ fn is_hub(graph: &Digraph, node: u32) -> bool {
 pub fn catalogue() -> &'static [(Feature, Topic)] {
     static CATALOGUE: LazyLock<Vec<(Feature, Topic)>> = LazyLock::new(|| {
         let mut catalogue = Catalogue::default();
-        Neighbourhoods { profiles: Vec::new() }.measure(&Digraph::new(1, []), 0, &Default::default(), &mut catalogue);
+        Neighbourhoods { profiles: vec![Default::default()] }.measure(
+            &Digraph::new(1, []),
+            0,
+            &Default::default(),
+            &mut catalogue,
+        );
         catalogue.features
     });
     &CATALOGUE
@@ -56,6 +61,7 @@ impl Neighbourhoods {
     fn measure(&self, graph: &Digraph, node: u32, [payers, payees]: &[Vec<peers::Tie>; 2], out: &mut impl Sink) {
         peers::summarise(&self.profiles, payers, (Topic::PayersConduct, "payer", "its payers"), out);
         peers::summarise(&self.profiles, payees, (Topic::PayeesConduct, "payee", "its payees"), out);
+        peers::own(&self.profiles[node as usize], out);
         flow::measure(graph, node, out);
     }
 }

@@ -44,6 +44,14 @@ pub(super) fn profile(graph: &Digraph, node: u32, own: &Activity) -> Profile {
     TRAITS.map(|(_, _, measure)| (measure(&Subject { graph, node, own }) as f32).ln_1p())
 }
 
+/// Unlike `history`, these count every transfer, however old or small.
+pub(super) fn own(profile: &Profile, out: &mut impl Sink) {
+    for ((name, description, _), &value) in TRAITS.iter().zip(profile) {
+        out.group(Topic::Flow, "own_", description);
+        out.put(name, Number, "the logarithm of its {}", value.into());
+    }
+}
+
 /// A neighbour, and all that passed in one direction.
 pub(super) struct Tie {
     node: u32,

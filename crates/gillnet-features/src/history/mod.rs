@@ -4,6 +4,7 @@
 
 mod amounts;
 mod flow;
+mod order;
 mod parties;
 mod payments;
 mod sentences;
@@ -86,11 +87,11 @@ fn measure(history: &History, out: &mut impl Sink) {
     out.group(Topic::Delay, "", "");
     flow::delays(all, &spends, out);
     out.group(Topic::Order, "", "");
-    flow::order(all, &spends, out);
+    order::turns(all, &spends, out);
     for (at, rank) in ["first", "second", "third"].into_iter().enumerate() {
         out.group(Topic::Order, format_args!("{rank}_in_"), format_args!("the {rank} payment received"));
-        flow::single(&received, at, out);
+        order::single(&received, at, out);
     }
     out.group(Topic::Order, "first_out_", "the first payment sent");
-    flow::single(&sent, 0, out);
+    order::single(&sent, 0, out);
 }

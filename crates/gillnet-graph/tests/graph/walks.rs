@@ -37,6 +37,14 @@ fn recency_bias_is_equation_19() {
 }
 
 #[test]
+fn blended_bias_is_the_geometric_mean_of_amount_and_rank_in_time() {
+    let graph = WeightedGraph::new(30, random_events(30, 70, 4));
+    assert_steps_follow(&graph, Bias::Blend { alpha: 0.5 }, |links, link| {
+        (link.amount * links.iter().filter(|other| other.time <= link.time).count() as f64).sqrt()
+    });
+}
+
+#[test]
 fn zero_amounts_and_equal_times_walk_evenly() {
     let graph = WeightedGraph::new(21, random_events(20, 50, 3).iter().map(|old| event(old.from, old.to, 0.0, 9)));
     for bias in [Bias::Amount, Bias::Recency { tau: None }] {

@@ -2,7 +2,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use gillnet_detect::evaluate::Protocol;
-use gillnet_detect::study::{self, Journal};
+use gillnet_detect::study::{self, Journal, Setup};
 use gillnet_detect::{Dataset, Method, labelled_examples};
 use gillnet_features::Workspace;
 use gillnet_report::{html, tables, text};
@@ -72,10 +72,11 @@ impl Study {
             &context.monitor,
         );
 
+        let setup = Setup { workspace: &workspace, examples: &examples, plan: &plan, settings: &settings };
         let mut result = match self.kind {
-            Kind::Ablation => study::ablation(&workspace, &examples, &plan, &settings, &mut journal),
-            Kind::Sensitivity => study::sensitivity(&workspace, &examples, &plan, &settings, &mut journal),
-            Kind::Scale => study::scale(&methods, &workspace, &examples, &plan, &settings, &mut journal),
+            Kind::Ablation => study::ablation(setup, &mut journal),
+            Kind::Sensitivity => study::sensitivity(setup, &mut journal),
+            Kind::Scale => study::scale(&methods, setup, &mut journal),
             Kind::Importance => study::importance(&workspace, &examples, &settings),
             Kind::FoldIn => study::fold_in(&workspace, &examples, &settings),
             Kind::Evasion => study::evasion(
