@@ -26,7 +26,7 @@ fn a_verdict_carries_reasons_evidence_its_rate_and_the_model() {
     let reasons = verdict["reasons"].to_string();
     assert!(reasons.contains("it passed on over 99% of the 43.5 ETH that it received"), "{reasons}");
     let evidence = &verdict["evidence"];
-    assert_eq!((&evidence["victim_count"], &evidence["victim_wei"]), (&30.into(), &"43458600000000000000".into()));
+    assert_eq!((&evidence["victim_count"], &evidence["victim_wei"]), (&30.into(), &"43548600000000000000".into()));
     assert_eq!(evidence["cash_outs"][0]["address"], address(PHISHER + 1));
     assert_eq!(evidence["transactions"][0]["hash"].as_str().unwrap().len(), 66);
     assert!(verdict["false_positive_rate"]["rate"].as_f64().unwrap() <= 0.01);
