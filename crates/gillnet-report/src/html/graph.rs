@@ -11,6 +11,8 @@ use maud::{Markup, html};
 use super::chart::{Plot, Scale};
 use super::page;
 
+type Side = fn(&Digraph, u32) -> &[u32];
+
 const SOURCES: usize = 16;
 const SAMPLE: SampleSettings = SampleSettings { depth: 2, size: 40, seed: 0 };
 
@@ -18,7 +20,7 @@ const SAMPLE: SampleSettings = SampleSettings { depth: 2, size: 40, seed: 0 };
 pub fn graph(workspace: &Workspace, labels: &Labels) -> String {
     let graph = workspace.digraph();
     let nodes = 0..graph.node_count() as u32;
-    let distribution = |(name, side): (&str, fn(&Digraph, u32) -> &[u32])| {
+    let distribution = |(name, side): (&str, Side)| {
         let mut counts: BTreeMap<usize, f64> = BTreeMap::new();
         nodes
             .clone()
@@ -27,9 +29,7 @@ pub fn graph(workspace: &Workspace, labels: &Labels) -> String {
             .for_each(|degree| *counts.entry(degree).or_default() += 1.0);
         (name.to_string(), counts.into_iter().map(|(degree, count)| ((degree as f64).log10(), count.log10())).collect())
     };
-    let series = [("payers", Digraph::predecessors as fn(&Digraph, u32) -> &[u32]), ("payees", Digraph::successors)]
-        .map(distribution)
-        .into();
+    let series = [("payers", Digraph::predecessors as Side), ("payees", Digraph::successors)].map(distribution).into();
     let leaves = nodes.clone().filter(|&node| graph.neighbours(node).nth(1).is_none()).count();
     let body = html! {
         p { (counted(graph.node_count(), "account")) " moved ETH over " (counted(graph.link_count(), "link")) "; " (percent(leaves as f64 / graph.node_count().max(1) as f64)) " deal with one other account at most." }
