@@ -121,7 +121,7 @@ fn recorded_replies_are_read() {
         reply["result"].as_array_mut().unwrap().reverse();
         reply.to_string()
     });
-    let owner = "0x3794da19a22cede7976f9d3181f2ccd58f6408a5";
+    let owner = "0xb8553d9ee35dd23bb96fbd679e651b929821969b";
     let scanned = Scratch::new().table("scan @/formats/etherscan-api/v2-txlist.json");
     assert_eq!(
         by_address(&check(&url, owner, "csv").stdout)[owner]["score"].parse::<f32>(),

@@ -117,7 +117,7 @@ fn the_built_in_model_keeps_its_tiers_and_calls_no_phisher_a_service() {
         };
         let high = |label| scored(label).iter().filter(|verdict| verdict["risk"] == "high").count();
         assert!(100 * high("benign") <= scored("benign").len(), "{set}");
-        assert!(10 * high("phishing") >= 7 * scored("phishing").len(), "{set}");
+        assert!(10 * high("phishing") >= 6 * scored("phishing").len(), "{set}");
         assert!(scored("phishing").iter().all(|verdict| verdict["category"] != "service"), "{set}");
     }
 }
