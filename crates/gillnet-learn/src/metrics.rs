@@ -72,10 +72,17 @@ impl Ranking {
         self.sweep().take_while(|at| at.false_positive_rate() <= rate).last().map_or(0.0, |at| at.recall())
     }
 
-    /// The threshold for [`Self::above`] with the highest F1, midway between two scores.
-    pub fn best_f1_threshold(&self) -> f64 {
-        let best = self.sweep().enumerate().max_by(|a, b| a.1.f1().total_cmp(&b.1.f1())).map_or(0, |best| best.0);
-        let score = |step: usize| self.steps.get(step).map_or(f64::NEG_INFINITY, |step| step.score);
+    /// The threshold for [`Self::above`] with the highest F1, midway between two scores. It is at least `floor`:
+    /// examples below that can never be flagged.
+    pub fn best_f1_threshold(&self, floor: f64) -> f64 {
+        let flaggable = self.steps.partition_point(|step| step.score >= floor);
+        let best = self
+            .sweep()
+            .take(flaggable)
+            .enumerate()
+            .max_by(|a, b| a.1.f1().total_cmp(&b.1.f1()))
+            .map_or(0, |best| best.0);
+        let score = |step: usize| self.steps.get(step).map_or(floor, |step| step.score.max(floor));
         score(best).midpoint(score(best + 1))
     }
 

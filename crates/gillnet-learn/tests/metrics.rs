@@ -44,5 +44,8 @@ fn the_bootstrap_of_a_recall_agrees_with_wilsons_interval() {
 
 #[test]
 fn the_best_threshold_lies_between_the_classes() {
-    assert_eq!(Ranking::new([(0.875, true), (0.375, true), (0.125, false)]).best_f1_threshold(), 0.25);
+    assert_eq!(Ranking::new([(0.875, true), (0.375, true), (0.125, false)]).best_f1_threshold(0.0), 0.25);
+    // Flagging everyone would be best, but those below the floor cannot be flagged.
+    let unscored = [(-1.0, true); 5];
+    assert_eq!(Ranking::new([(0.875, true), (0.125, false)].into_iter().chain(unscored)).best_f1_threshold(0.0), 0.5);
 }

@@ -153,7 +153,7 @@ pub(crate) fn run(
             let judge =
                 |part: &Part| part.within(workspace, |workspace, examples| judge(scorer.as_ref(), workspace, examples));
             if let Some(validation) = validation.as_ref().filter(|_| plan.threshold.is_none()) {
-                tested.threshold = Some(Ranking::new(judge(validation)?).best_f1_threshold().max(0.0));
+                tested.threshold = Some(Ranking::new(judge(validation)?).best_f1_threshold(0.0));
             }
             tested.judged.extend(judge(test)?);
             tested.epoch = scorer.epoch_seconds();
