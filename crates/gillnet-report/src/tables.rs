@@ -13,8 +13,7 @@ const MOST_HASHES: usize = 5;
 pub fn verdicts(verdicts: &[Verdict]) -> Table<'_> {
     let evidence = move |row: usize| verdicts[row].evidence.as_deref();
     let hashes = move |row| {
-        let mut largest: Vec<_> = evidence(row)?.transactions.iter().collect();
-        largest.sort_by_key(|transaction| std::cmp::Reverse(transaction.wei));
+        let largest = evidence(row)?.largest_first();
         Some(
             largest
                 .iter()

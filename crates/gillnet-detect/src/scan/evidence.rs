@@ -100,6 +100,12 @@ pub(super) fn parties(ledger: &Ledger, account: AccountId) -> Vec<Party> {
 }
 
 impl Evidence {
+    pub fn largest_first(&self) -> Vec<&Transaction> {
+        let mut transactions: Vec<&Transaction> = self.transactions.iter().collect();
+        transactions.sort_by_key(|transaction| Reverse(transaction.wei));
+        transactions
+    }
+
     /// Adds the largest of these rows.
     pub(super) fn cite(&mut self, ledger: &Ledger, rows: impl IntoIterator<Item = Row>) {
         let columns = ledger.columns();

@@ -5,9 +5,9 @@ use gillnet_features::history::{self, History};
 use gillnet_features::{Feature, FeatureSet, Topic, Workspace};
 use gillnet_learn::splits::stratified_folds;
 use gillnet_learn::{Matrix, SymmetricTrees, TreeSettings, sigmoid};
-use gillnet_ledger::{AccountId, Address, Label};
+use gillnet_ledger::{AccountId, Address};
 
-use super::inputs::{BATCH, check_width, matrix, names};
+use super::inputs::{BATCH, load_symmetric, matrix, save_symmetric};
 use super::{Outcome, Question, Scorer, leading};
 use crate::examples::{accounts, classes, part};
 use crate::model::Parts;
@@ -64,15 +64,14 @@ impl ContextScorer {
     }
 
     pub(super) fn load(parts: &Parts) -> Result<Self, Error> {
-        let trees: SymmetricTrees = parts.json("trees")?;
-        trees.check().map_err(Error::damaged)?;
-        check_width(trees.width(), catalogue().count())?;
+        let trees = load_symmetric(parts, catalogue().count())?;
         Ok(Self { trees, labels: parts.json("labels")? })
     }
 
     fn known(&self, workspace: &Workspace) -> Known {
         let present = |&(address, phishing): &(Address, bool)| {
-            Some((workspace.ledger.account(address)?, if phishing { Label::Phishing } else { Label::Benign }))
+            let example = Example { account: workspace.ledger.account(address)?, phishing };
+            Some((example.account, example.label()))
         };
         Known::new(workspace, self.labels.iter().filter_map(present))
     }
@@ -107,8 +106,7 @@ impl Scorer for ContextScorer {
     }
 
     fn save(&self, parts: &mut Parts) -> Result<(), Error> {
-        parts.put_json("columns", &names(catalogue().map(|feature| &feature.0)));
-        parts.put_json("trees", &self.trees);
+        save_symmetric(parts, &self.trees, catalogue());
         parts.put_json("labels", &self.labels);
         Ok(())
     }

@@ -6,7 +6,7 @@ use gillnet_learn::{Matrix, SymmetricTrees, sigmoid};
 use gillnet_ledger::AccountId;
 use rayon::prelude::*;
 
-use super::inputs::{check_width, names};
+use super::inputs::{load_symmetric, save_symmetric};
 use super::{Abstention, Outcome, Question, Scorer, leading};
 use crate::history::{Life, Recipe, TrainingSet};
 use crate::model::Parts;
@@ -28,10 +28,7 @@ impl HistoryScorer {
     }
 
     pub(super) fn load(parts: &Parts) -> Result<Self, Error> {
-        let trees: SymmetricTrees = parts.json("trees")?;
-        trees.check().map_err(Error::damaged)?;
-        check_width(trees.width(), catalogue().len())?;
-        Ok(Self(trees))
+        load_symmetric(parts, catalogue().len()).map(Self)
     }
 
     /// Scores whichever history `view` makes of each item.
@@ -86,8 +83,7 @@ impl Scorer for HistoryScorer {
     }
 
     fn save(&self, parts: &mut Parts) -> Result<(), Error> {
-        parts.put_json("columns", &names(catalogue().iter().map(|feature| &feature.0)));
-        parts.put_json("trees", &self.0);
+        save_symmetric(parts, &self.0, catalogue());
         Ok(())
     }
 }

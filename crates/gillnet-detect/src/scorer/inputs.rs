@@ -1,9 +1,10 @@
-//! Joins feature sets into the matrix that a model reads.
+//! Joins feature sets into the matrix that a model reads, and keeps saved models to the same columns.
 
-use gillnet_features::{Feature, Values};
-use gillnet_learn::Matrix;
+use gillnet_features::{Feature, Topic, Values};
+use gillnet_learn::{Matrix, SymmetricTrees};
 
 use crate::Error;
+use crate::model::Parts;
 
 /// Accounts scored at once: wide rows for millions of accounts would not fit in memory.
 pub(super) const BATCH: usize = 32_768;
@@ -17,8 +18,20 @@ pub(crate) fn matrix(sets: &[Values], rows: usize) -> Matrix {
     Matrix::new(values, width)
 }
 
-pub(super) fn names<'a>(features: impl IntoIterator<Item = &'a Feature>) -> Vec<&'a str> {
-    features.into_iter().map(|feature| feature.name.as_str()).collect()
+pub(super) fn save_symmetric<'a>(
+    parts: &mut Parts,
+    trees: &SymmetricTrees,
+    columns: impl IntoIterator<Item = &'a (Feature, Topic)>,
+) {
+    parts.put_json("columns", &columns.into_iter().map(|(feature, _)| &feature.name).collect::<Vec<_>>());
+    parts.put_json("trees", trees);
+}
+
+pub(super) fn load_symmetric(parts: &Parts, width: usize) -> Result<SymmetricTrees, Error> {
+    let trees: SymmetricTrees = parts.json("trees")?;
+    trees.check().map_err(Error::damaged)?;
+    check_width(trees.width(), width)?;
+    Ok(trees)
 }
 
 /// Refuses a saved model whose columns are not the ones that this program computes.

@@ -97,8 +97,7 @@ fn evidence(evidence: &Evidence, flagged: bool, out: &mut impl Write) -> io::Res
         )?;
         list("the money went to:".into(), flows(&evidence.cash_outs))?;
     }
-    let mut largest: Vec<_> = evidence.transactions.iter().collect();
-    largest.sort_by_key(|transaction| std::cmp::Reverse(transaction.wei));
+    let largest = evidence.largest_first();
     let rows = largest.iter().take(EVIDENCE_LINES).map(|transaction| {
         let place = transaction
             .hash
