@@ -1,0 +1,1 @@
+//! Rules that find address poisoning, counterfeit tokens, drainers and sweepers.

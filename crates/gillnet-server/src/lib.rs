@@ -1,0 +1,1 @@
+//! Gillnet's screening API and analyst's page.

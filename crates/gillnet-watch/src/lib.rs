@@ -1,0 +1,1 @@
+//! Follows a chain block by block, stores it and raises alerts.
