@@ -14,6 +14,10 @@ pub enum Error {
     TooFewExamples { what: String, phishing: usize, benign: usize, needed: usize, hint: &'static str },
     #[error("{reader} cannot read the feature set {set}\n  hint: leave it out of --set")]
     WrongSet { reader: String, set: FeatureSet },
+    #[error(
+        "a model of method {0} reads a whole graph, so it cannot follow a chain\n  hint: use the built-in model, or train one of method history"
+    )]
+    NeedsGraph(crate::Method),
     #[error("no transfer lies between --since and --as-of")]
     EmptyWindow,
     #[error("this is not a Gillnet model\n  hint: `gillnet train` makes one")]

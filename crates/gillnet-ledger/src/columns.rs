@@ -108,6 +108,13 @@ impl Columns {
         each_column!(append);
     }
 
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        macro_rules! truncate {
+            ($($name:ident),*) => {{ $(self.$name.truncate(rows);)* }};
+        }
+        each_column!(truncate);
+    }
+
     pub(crate) fn renumber(&mut self, new_ids: &[AccountId]) {
         for ends in [&mut self.from, &mut self.to] {
             let known = ends.par_iter_mut().with_min_len(TASK_ROWS).filter(|end| **end != AccountId::NOBODY);

@@ -4,6 +4,7 @@
 //! as [`Columns`], each account's history in time order, and its [`Coverage`]. [`Labels`] say which are phishing.
 //! To build on many threads, each fills a [`Batch`] and seals it with one shared [`Interner`].
 
+mod approval;
 mod builder;
 mod chain;
 mod columns;
@@ -18,13 +19,14 @@ mod tokens;
 mod transfer;
 
 pub use alloy_primitives::{Address, TxHash, U256};
+pub use approval::{Approval, ApprovalKind};
 pub use builder::{Batch, LedgerBuilder};
 pub use chain::{Chain, fits_mainnet};
 pub use columns::{AccountId, Columns, MAX_ROWS, Row};
 pub use coverage::{Claim, Coverage, CoverageSource};
 pub use interner::Interner;
 pub use labels::{Label, Labels};
-pub use ledger::Ledger;
+pub use ledger::{Ledger, Mark};
 pub use nonces::Nonces;
 pub use sparse::{Nullable, Sparse};
 pub use tokens::TokenColumn;

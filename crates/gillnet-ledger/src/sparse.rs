@@ -76,6 +76,16 @@ impl<T: Nullable> Sparse<T> {
         self.0.resize(rows as usize, T::NULL);
     }
 
+    /// The value of the last row that has one.
+    pub(crate) fn last(&self) -> Option<T> {
+        self.0.iter().copied().rfind(|value| *value != T::NULL)
+    }
+
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        self.0.truncate(rows);
+        self.0.truncate(self.0.iter().rposition(|value| *value != T::NULL).map_or(0, |last| last + 1));
+    }
+
     /// Changes every known value.
     pub(crate) fn map(mut self, change: impl Fn(T) -> T) -> Self {
         self.0.iter_mut().filter(|value| **value != T::NULL).for_each(|value| *value = change(*value));

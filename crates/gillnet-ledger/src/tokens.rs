@@ -23,6 +23,12 @@ impl TokenColumn {
         self.entries.is_empty()
     }
 
+    /// For a column that was filled in the order of its rows.
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        self.slots.truncate(rows);
+        self.entries.truncate(self.slots.last().map_or(0, |last| last as usize + 1));
+    }
+
     pub fn set(&mut self, row: Row, token: Arc<Token>, amount: U256) {
         if let Some(slot) = self.slots.get(row) {
             self.entries[slot as usize] = (token, amount);

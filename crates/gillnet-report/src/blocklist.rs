@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use gillnet_detect::scan::{Basis, Verdict};
+use gillnet_detect::scan::{Basis, Category, Verdict};
 use serde_json::json;
 
 pub fn plain<'a>(blocked: impl IntoIterator<Item = &'a Verdict>, mut out: impl Write) -> io::Result<()> {
@@ -18,6 +18,15 @@ pub fn tagpack<'a>(blocked: impl IntoIterator<Item = &'a Verdict>, mut out: impl
     blocked.try_for_each(|verdict| {
         let (label, source, confidence) = match verdict.basis {
             Some(Basis::Model) => ("Suspected phishing", format!("Gillnet model {}", verdict.model), "heuristic"),
+            Some(Basis::Rule) => {
+                let label = match verdict.category {
+                    Some(Category::Drainer) => "Drainer",
+                    Some(Category::CounterfeitToken) => "Counterfeit token",
+                    _ => "Address poisoning",
+                };
+                (label, "Gillnet's rules".into(), "heuristic")
+            }
+            Some(Basis::Analyst) => ("Confirmed phishing", "An analyst's review".into(), "unknown"),
             _ => ("Known phishing", "The user's list of known phishers".into(), "unknown"),
         };
         let context = json!({"risk": verdict.risk, "score": verdict.score, "reasons": verdict.reasons}).to_string();

@@ -1,7 +1,7 @@
 //! Phrases that the terminal and the page share.
 
 use gillnet_detect::Tiers;
-use gillnet_detect::scan::Tally;
+use gillnet_detect::scan::{Tally, Transaction};
 use gillnet_detect::study::Figure;
 use gillnet_features::words::{self, counted, grouped};
 use gillnet_learn::metrics::{Rate, precision_at};
@@ -18,6 +18,20 @@ pub(crate) fn moment(time: Time) -> String {
 
 pub(crate) fn ether(wei: Wei) -> String {
     words::ether(eth(wei))
+}
+
+/// What a transfer moved. The text holds a token's own symbol, so it is hostile.
+pub(crate) fn amount(transaction: &Transaction) -> String {
+    let Some(token) = &transaction.token else { return ether(transaction.wei) };
+    let name = match token.contract {
+        Some(contract) if token.symbol.is_empty() => format!("of token {contract}"),
+        None if token.symbol.is_empty() => "of a token".into(),
+        _ => format!("\"{}\"", token.symbol),
+    };
+    match token.decimals {
+        Some(decimals) => format!("{} {name}", words::number(f64::from(token.amount) / 10f64.powi(decimals.into()))),
+        None => format!("{} units {name}", token.amount),
+    }
 }
 
 pub(crate) fn score(score: Option<f32>) -> String {

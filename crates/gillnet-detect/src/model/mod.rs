@@ -5,6 +5,7 @@ mod file;
 mod tiers;
 
 use std::io::{self, Read, Write};
+use std::sync::Arc;
 
 pub(crate) use file::Parts;
 use gillnet_features::{Activity, Workspace};
@@ -33,9 +34,10 @@ pub struct Card {
     pub mainnet: bool,
 }
 
+#[derive(Clone)]
 pub struct Model {
     pub card: Card,
-    pub(crate) scorer: Box<dyn Scorer>,
+    pub(crate) scorer: Arc<dyn Scorer>,
 }
 
 impl Model {
@@ -102,7 +104,7 @@ impl Model {
         scorer.save(&mut parts)?;
         Ok(Self {
             card: Card { version: format!("{method}-{}", parts.fingerprint()), method, tiers, phishers_until, mainnet },
-            scorer,
+            scorer: scorer.into(),
         })
     }
 
@@ -116,6 +118,6 @@ impl Model {
     pub fn read(input: impl Read) -> Result<Self, Error> {
         let parts = Parts::read(input)?;
         let card: Card = parts.json("card")?;
-        Ok(Self { scorer: scorer::load(card.method, &parts)?, card })
+        Ok(Self { scorer: scorer::load(card.method, &parts)?.into(), card })
     }
 }

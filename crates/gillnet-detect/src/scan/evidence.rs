@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use gillnet_features::history::SMALLEST_WEI;
-use gillnet_ledger::{AccountId, Address, Kind, Ledger, Row, Time, TxHash, Wei};
-use hashbrown::HashMap;
+use gillnet_ledger::{AccountId, Address, Approval, ApprovalKind, Ledger, Row, Time, TxHash, U256, Wei};
 use serde::Serialize;
+
+use super::dealings::{Party, parties, payments};
 
 /// The most victims, cash-outs, and transactions of each direction that a verdict spells out.
 const MOST_SHOWN: usize = 10;
@@ -22,6 +22,10 @@ pub struct Evidence {
     pub victim_wei: Wei,
     /// Its largest payees.
     pub cash_outs: Vec<Flow>,
+    pub approvals: Vec<Grant>,
+    /// Where each of the transactions is in the ledger.
+    #[serde(skip)]
+    rows: Vec<Row>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -35,6 +39,22 @@ pub struct Transaction {
     pub wei: Wei,
     pub hash: Option<TxHash>,
     pub block: Option<u32>,
+    /// What moved, if not ETH.
+    pub token: Option<TokenAmount>,
+    /// Whether a rule's finding rests on it.
+    pub proof: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct TokenAmount {
+    #[serde(serialize_with = "super::lower_case_if_any")]
+    pub contract: Option<Address>,
+    /// Chosen by the token's author, so hostile. Empty where unknown.
+    pub symbol: String,
+    pub decimals: Option<u8>,
+    /// In the token's smallest unit.
+    #[serde(serialize_with = "super::as_text")]
+    pub amount: U256,
 }
 
 /// All that went one way between two accounts.
@@ -47,88 +67,89 @@ pub struct Flow {
     pub transfers: usize,
 }
 
-/// One counterparty. Each pair is what it paid the account, then what the account paid it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Party {
-    pub(super) account: AccountId,
-    pub(super) wei: [Wei; 2],
-    pub(super) transfers: [usize; 2],
+/// An approval that a rule cites.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Grant {
+    pub kind: ApprovalKind,
+    pub time: Time,
+    #[serde(serialize_with = "super::lower_case")]
+    pub owner: Address,
+    #[serde(serialize_with = "super::lower_case")]
+    pub spender: Address,
+    #[serde(serialize_with = "super::lower_case_if_any")]
+    pub token: Option<Address>,
+    pub hash: Option<TxHash>,
+    pub block: Option<u32>,
 }
 
-impl Party {
-    /// Whether it paid and got less than half back.
-    pub(super) fn lost(&self) -> bool {
-        self.wei[1] < self.wei[0] / 2
+impl Transaction {
+    pub fn of(ledger: &Ledger, row: Row) -> Self {
+        let (columns, at) = (ledger.columns(), row as usize);
+        let address = |end: AccountId| ledger.addresses().get(end.index()).copied().unwrap_or_default();
+        Self {
+            time: columns.time[at],
+            from: address(columns.from[at]),
+            to: address(columns.to[at]),
+            wei: columns.wei[at],
+            hash: columns.hash.get(row),
+            block: columns.block.get(row),
+            token: columns.token.get(row).map(|(token, amount)| TokenAmount {
+                contract: token.contract,
+                symbol: token.symbol.clone(),
+                decimals: if token.nft { Some(0) } else { token.decimals },
+                amount,
+            }),
+            proof: false,
+        }
     }
-}
-
-/// The rows that moved more than dust between the account and another, with that other and whether the account sent.
-pub(super) fn payments(ledger: &Ledger, account: AccountId) -> impl Iterator<Item = (Row, AccountId, bool)> {
-    let columns = ledger.columns();
-    ledger.history(account).iter().filter_map(move |&row| {
-        let (from, to) = (columns.from[row as usize], columns.to[row as usize]);
-        let counts = ledger.is_eth_transfer(row) && from != to && columns.wei[row as usize] >= SMALLEST_WEI;
-        counts.then_some(if from == account { (row, to, true) } else { (row, from, false) })
-    })
-}
-
-/// The account's non-zero token transfers with another, each with its sender and recipient.
-pub(super) fn token_payments(ledger: &Ledger, account: AccountId) -> impl Iterator<Item = (Row, AccountId, AccountId)> {
-    let columns = ledger.columns();
-    ledger.history(account).iter().filter_map(|&row| {
-        let (at, from, to) = (row as usize, columns.from[row as usize], columns.to[row as usize]);
-        let between_two = from != to && ![from, to].contains(&AccountId::NOBODY);
-        (columns.kind[at] == Kind::Token && !columns.failed[at] && between_two && !columns.amount(row).is_zero())
-            .then_some((row, from, to))
-    })
-}
-
-/// In order of address.
-pub(super) fn parties(ledger: &Ledger, account: AccountId) -> Vec<Party> {
-    let mut parties: HashMap<AccountId, Party> = HashMap::new();
-    for (row, other, sent) in payments(ledger, account) {
-        let (party, way) = (
-            parties.entry(other).or_insert(Party { account: other, wei: [0; 2], transfers: [0; 2] }),
-            usize::from(sent),
-        );
-        party.wei[way] = party.wei[way].saturating_add(ledger.columns().wei[row as usize]);
-        party.transfers[way] += 1;
-    }
-    let mut parties: Vec<Party> = parties.into_values().collect();
-    parties.sort_unstable_by_key(|party| party.account);
-    parties
 }
 
 impl Evidence {
+    /// A rule's proof, then the rest by the ETH moved.
     pub fn largest_first(&self) -> Vec<&Transaction> {
         let mut transactions: Vec<&Transaction> = self.transactions.iter().collect();
-        transactions.sort_by_key(|transaction| Reverse(transaction.wei));
+        transactions.sort_by_key(|transaction| Reverse((transaction.proof, transaction.wei)));
         transactions
     }
 
     /// Adds the largest of these rows.
     pub(super) fn cite(&mut self, ledger: &Ledger, rows: impl IntoIterator<Item = Row>) {
-        let columns = ledger.columns();
-        let mut rows: Vec<usize> = rows.into_iter().map(|row| row as usize).collect();
-        rows.sort_unstable_by_key(|&row| {
-            (
-                Reverse(columns.wei[row]),
-                columns.time[row],
-                columns.from[row],
-                columns.to[row],
-                columns.hash.get(row as Row),
-            )
-        });
-        self.transactions.extend(rows.into_iter().take(MOST_SHOWN).map(|row| Transaction {
-            time: columns.time[row],
-            from: ledger.address(columns.from[row]),
-            to: ledger.address(columns.to[row]),
-            wei: columns.wei[row],
-            hash: columns.hash.get(row as Row),
-            block: columns.block.get(row as Row),
+        let (columns, mut rows) = (ledger.columns(), rows.into_iter().collect::<Vec<Row>>());
+        let size = |&row: &Row| (Reverse(columns.wei[row as usize]), columns.time[row as usize]);
+        let rest = |&row: &Row| {
+            let ends = [columns.from[row as usize], columns.to[row as usize]];
+            (ends.map(|end| ledger.address(end)), columns.hash.get(row))
+        };
+        if rows.len() > MOST_SHOWN {
+            rows.select_nth_unstable_by(MOST_SHOWN, |a, b| size(a).cmp(&size(b)).then_with(|| rest(a).cmp(&rest(b))));
+        }
+        self.add(ledger, rows, false);
+    }
+
+    /// Adds the first of the rows that a rule gives.
+    pub(super) fn cite_as_proof(&mut self, ledger: &Ledger, rows: impl IntoIterator<Item = Row>) {
+        self.add(ledger, first_distinct(rows), true);
+    }
+
+    pub(super) fn cite_approvals(&mut self, ledger: &Ledger, positions: impl IntoIterator<Item = u32>) {
+        self.approvals.extend(first_distinct(positions).into_iter().map(|at| {
+            let Approval { kind, time, owner, spender, token, hash, block, .. } = ledger.approvals()[at as usize];
+            Grant { kind, time, owner, spender, token, hash, block }
         }));
-        self.transactions.sort_unstable();
-        self.transactions.dedup_by(|later, earlier| later == earlier && later.hash.is_some());
+    }
+
+    fn add(&mut self, ledger: &Ledger, rows: Vec<Row>, proof: bool) {
+        for row in rows.into_iter().take(MOST_SHOWN) {
+            match self.rows.iter().position(|&cited| cited == row) {
+                Some(at) => self.transactions[at].proof |= proof,
+                None => {
+                    let transaction = Transaction { proof, ..Transaction::of(ledger, row) };
+                    let at = self.transactions.partition_point(|other| *other <= transaction);
+                    self.transactions.insert(at, transaction);
+                    self.rows.insert(at, row);
+                }
+            }
+        }
     }
 
     /// The account's largest transfers and payees, and the payers that `is_victim` accepts.
@@ -150,7 +171,7 @@ impl Evidence {
             )
         };
         let ((victims, victim_count, victim_wei), (cash_outs, ..)) = (largest(0, &is_victim), largest(1, &|_| true));
-        let mut evidence = Self { transactions: Vec::new(), victims, victim_count, victim_wei, cash_outs };
+        let mut evidence = Self { victims, victim_count, victim_wei, cash_outs, ..Self::default() };
         for direction in [false, true] {
             evidence.cite(
                 ledger,
@@ -159,4 +180,9 @@ impl Evidence {
         }
         evidence
     }
+}
+
+fn first_distinct(items: impl IntoIterator<Item = u32>) -> Vec<u32> {
+    let mut seen = hashbrown::HashSet::new();
+    items.into_iter().filter(|&item| seen.insert(item)).take(MOST_SHOWN).collect()
 }

@@ -1,24 +1,30 @@
 //! Verdicts on the accounts of a ledger.
 
+mod dealings;
 mod evidence;
+mod findings;
+mod following;
 mod judge;
 mod listing;
 mod reasons;
+mod scale;
 mod scoring;
 mod standing;
 mod verdict;
+mod victims;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-pub use evidence::{Evidence, Flow, Transaction};
-use gillnet_features::{Monitor, Workspace};
-use gillnet_ledger::{AccountId, Address, Coverage, Ledger, Time};
-use rayon::prelude::*;
-use reasons::{Subject, Writer};
+pub use dealings::{Party, parties};
+pub use evidence::{Evidence, Flow, Grant, TokenAmount, Transaction};
+pub use findings::{Finding, Imitation};
+use gillnet_features::Monitor;
+use gillnet_ledger::{Address, Ledger, Time};
+pub use gillnet_rules::{self as rules, Role, Rule};
+pub use judge::Judge;
 use serde::{Serialize, Serializer};
-use standing::Standing;
-pub use verdict::{Basis, Category, Risk, Verdict};
+pub use verdict::{Basis, Brief, Category, Decision, Risk, Verdict};
 
 use crate::{Card, Error, Model};
 
@@ -35,12 +41,7 @@ pub struct Options {
     pub allow: BTreeSet<Address>,
     pub since: Option<Time>,
     pub as_of: Option<Time>,
-}
-
-impl Options {
-    fn mark(&self, address: Address, standing: &mut Standing) {
-        (standing.known, standing.allowed) = (self.known.contains(&address), self.allow.contains(&address));
-    }
+    pub rules: rules::Settings,
 }
 
 /// The accounts judged, listed or not.
@@ -77,57 +78,19 @@ impl Scan {
             || self.verdicts.iter().any(|verdict| verdict.asked && verdict.risk == Risk::Unknown)
     }
 
-    /// The known phishers, and the accounts that the model alone puts at `model_from` or above.
     pub fn blocklist(&self, model_from: Option<Risk>) -> impl Iterator<Item = &Verdict> {
-        let blocked = move |verdict: &&Verdict| {
-            verdict.basis != Some(Basis::Model) || model_from.is_some_and(|least| verdict.risk >= least)
-        };
-        self.verdicts.iter().filter(|verdict| verdict.risk >= Risk::Medium).filter(blocked)
+        self.verdicts.iter().filter(move |verdict| verdict.brief().is_blocked(model_from))
     }
 }
 
-pub fn scan(mut ledger: Ledger, model: &Model, options: &Options, monitor: &Monitor) -> Result<Scan, Error> {
-    let is_owner = |&account: &AccountId| ledger.claim(account).shown && ledger.coverage(account) != Coverage::Glimpse;
-    let mut owners: Vec<Address> = ledger.accounts().filter(is_owner).map(|account| ledger.address(account)).collect();
-    if owners.is_empty() && ledger.addresses().len() <= 2 {
-        // It is the export of one of them, and nothing shows which.
-        owners = ledger.addresses().to_vec();
-    }
-    if let Some(named) = &options.accounts {
-        ledger.cover_named(named.iter().copied());
-        owners.retain(|owner| named.contains(owner));
-    }
-    if options.since.is_some() || options.as_of.is_some() {
-        ledger = ledger.window(options.since, options.as_of);
-    }
-    if ledger.is_empty() && owners.is_empty() && options.accounts.is_none() {
-        return Err(Error::EmptyWindow);
-    }
-    if let Some(both) = options.known.intersection(&options.allow).next() {
-        let count = options.known.intersection(&options.allow).count();
-        monitor.note(format!("neither list decides for the {count} on both --known and --allow, such as {both}"));
-    }
-    let workspace = Workspace::new(&ledger, monitor);
-    let standings = judge::standings(&workspace, model, options)?;
-    let (subjects, tally) = listing::choose(&ledger, &standings, &owners, options);
+pub fn scan(ledger: Ledger, model: &Model, options: &Options, monitor: &Monitor) -> Result<Scan, Error> {
+    let mut judge = Judge::unsettled(ledger, model, options, monitor)?;
+    let (verdicts, tally) = judge.settle(monitor, Judge::list_in)?;
+    Ok(Scan { verdicts, tally, model: model.card.clone(), notes: monitor.notes(), ledger: judge.ledger })
+}
 
-    let verdicts = monitor.stage("explaining", |_| {
-        let question = |subject: &Subject| match subject.standing.decision() {
-            (risk, Some(Basis::Model)) => Some((subject.account?, risk >= Risk::Medium)),
-            _ => None,
-        };
-        let mut answers =
-            model.scorer.explain(&workspace, &subjects.iter().filter_map(question).collect::<Vec<_>>())?.into_iter();
-        let reasons: Vec<Vec<String>> =
-            subjects.iter().map(|subject| question(subject).and_then(|_| answers.next()).unwrap_or_default()).collect();
-        let writer =
-            Writer { ledger: &ledger, model, version: model.card.version.as_str().into(), standings: &standings };
-        Ok::<_, Error>(
-            subjects.par_iter().zip(reasons).map(|(subject, reasons)| writer.verdict(subject, reasons)).collect(),
-        )
-    })?;
-    drop(workspace);
-    Ok(Scan { verdicts, tally, model: model.card.clone(), notes: monitor.notes(), ledger })
+fn lower_case_if_any<S: Serializer>(address: &Option<Address>, serializer: S) -> Result<S::Ok, S::Error> {
+    address.map(|address| format!("{address:#x}")).serialize(serializer)
 }
 
 fn lower_case<S: Serializer>(address: &Address, serializer: S) -> Result<S::Ok, S::Error> {

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use gillnet_learn::metrics::Rate;
 use gillnet_ledger::{Address, Coverage};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::Evidence;
+use super::{Evidence, Finding};
 
 /// From the mildest to the gravest. `unknown` is not an all-clear, so it ranks above `low`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, IntoStaticStr, Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, IntoStaticStr, Serialize, Deserialize,
+)]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Risk {
@@ -20,25 +22,57 @@ pub enum Risk {
     High,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Category {
     Phishing,
+    Poisoning,
+    Drainer,
+    CounterfeitToken,
     Victim,
     Service,
 }
 
 /// What decided the risk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Basis {
+    /// An analyst's [`Decision`].
+    Analyst,
     /// The user's `--known` or `--allow`.
     List,
+    /// A rule, with direct evidence.
+    Rule,
     /// Two-way traffic on a scale that no known phisher has.
     Scale,
     Model,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize, Deserialize)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Decision {
+    Confirmed,
+    Dismissed,
+}
+
+/// A verdict without its words.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Brief {
+    pub score: Option<f32>,
+    pub risk: Risk,
+    pub category: Option<Category>,
+    pub basis: Option<Basis>,
+}
+
+impl Brief {
+    /// The model ranks and evidence blocks: an account that the model alone flags is blocked only from `model_from` up.
+    pub fn is_blocked(&self, model_from: Option<Risk>) -> bool {
+        self.risk >= Risk::Medium
+            && (self.basis != Some(Basis::Model) || model_from.is_some_and(|least| self.risk >= least))
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -62,5 +96,13 @@ pub struct Verdict {
     pub not_checked: Vec<&'static str>,
     /// Whether the user asked about it, by name or by giving its export.
     pub asked: bool,
+    /// The gravest of the rules' findings.
+    pub findings: Vec<Finding>,
     pub evidence: Option<Box<Evidence>>,
+}
+
+impl Verdict {
+    pub fn brief(&self) -> Brief {
+        Brief { score: self.score, risk: self.risk, category: self.category, basis: self.basis }
+    }
 }

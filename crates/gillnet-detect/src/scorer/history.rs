@@ -42,7 +42,8 @@ impl HistoryScorer {
             };
             histories.iter().map(outcome).collect::<Vec<_>>()
         };
-        items.par_chunks(1_024).flat_map_iter(batch).collect()
+        let size = items.len().div_ceil(4 * rayon::current_num_threads()).clamp(32, 1_024);
+        items.par_chunks(size).flat_map_iter(batch).collect()
     }
 }
 

@@ -44,7 +44,10 @@ impl Payment {
         // Most amounts fit 64 bits, where dividing is many times faster. The cap keeps a history's sum from overflowing.
         let amount = u64::try_from(rounded)
             .map_or_else(|_| (rounded / WEI_PER_UNIT).min(1 << 53) as u64, |wei| wei / WEI_PER_UNIT as u64);
-        let read = columns.kind[at] == Kind::Transaction && ledger.is_eth_transfer(row) && amount >= SMALLEST_AMOUNT;
+        let read = columns.kind[at] == Kind::Transaction
+            && ledger.is_eth_transfer(row)
+            && amount >= SMALLEST_AMOUNT
+            && !ledger.is_planted(row);
         let (from, to, time) = (columns.from[at], columns.to[at], columns.time[at]);
         let side = |own: AccountId, other: AccountId, sent| {
             (read && own == account).then_some(Self { time, sent, amount, party: other.0, row })

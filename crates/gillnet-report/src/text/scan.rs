@@ -68,7 +68,10 @@ fn full(verdict: &Verdict, out: &mut impl Write) -> io::Result<()> {
     {
         evidence(found, verdict.risk >= Risk::Medium, out)?;
     }
-    writeln!(out, "  not checked: {}\n", verdict.not_checked.join("; "))
+    if !verdict.not_checked.is_empty() {
+        writeln!(out, "  not checked: {}", verdict.not_checked.join("; "))?;
+    }
+    writeln!(out)
 }
 
 fn evidence(evidence: &Evidence, flagged: bool, out: &mut impl Write) -> io::Result<()> {
@@ -102,7 +105,8 @@ fn evidence(evidence: &Evidence, flagged: bool, out: &mut impl Write) -> io::Res
         let place = transaction
             .hash
             .map_or_else(|| format!("{} to {}", transaction.from, transaction.to), |hash| hash.to_string());
-        vec![moment(transaction.time), ether(transaction.wei), place]
+        vec![moment(transaction.time), terminal_safe(&wording::amount(transaction)).into_owned(), place]
     });
-    list("largest transactions:".into(), rows.collect())
+    let by_rule = largest.first().is_some_and(|transaction| transaction.proof);
+    list(if by_rule { "evidence:" } else { "largest transactions:" }.into(), rows.collect())
 }

@@ -1,31 +1,21 @@
-//! What `scan` and `check` share: the model, the user's lists, and where verdicts go.
+//! What `scan` and `check` share: one judgement, and where its verdicts go.
 
-use std::collections::BTreeSet;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gillnet_detect::Model;
 use gillnet_detect::scan::{self, Options, Risk};
-use gillnet_ledger::{Address, Label, Ledger};
+use gillnet_ledger::Ledger;
 use gillnet_report::{blocklist, html, tables, text};
 
 use super::Status;
+use crate::flags::{JudgeFlags, risk};
 use crate::output::{Format, Output, OutputFlags, check_destination, write_file};
 use crate::{Context, Error};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("lists").multiple(true))]
 pub(super) struct VerdictFlags {
-    /// A model from `gillnet train` [default: the built-in one]
-    #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
-    /// Addresses that you know to be phishing
-    #[arg(long, value_name = "LIST")]
-    known: Vec<PathBuf>,
-    /// Addresses that you trust
-    #[arg(long, value_name = "LIST")]
-    allow: Vec<PathBuf>,
+    #[command(flatten)]
+    judge: JudgeFlags,
     /// Exit with status 1 if an account is at this risk or above, or one asked about is unknown
     #[arg(long, value_name = "RISK", value_parser = risk(&["high", "medium", "low", "unknown"]))]
     fail_on: Option<Risk>,
@@ -42,10 +32,6 @@ pub(super) struct VerdictFlags {
     output: OutputFlags,
 }
 
-fn risk(names: &[&'static str]) -> impl TypedValueParser<Value = Risk> + use<> {
-    PossibleValuesParser::new(names).try_map(|name| name.parse())
-}
-
 impl VerdictFlags {
     /// Judges the ledger that `load` gives, once everything else has been found in order. `reads` are the other files read.
     pub(super) fn judge(
@@ -55,8 +41,7 @@ impl VerdictFlags {
         context: &Context,
         load: impl FnOnce() -> Result<Ledger, Error>,
     ) -> Result<Status, Error> {
-        let own = self.model.iter().chain(&self.known).chain(&self.allow).map(PathBuf::as_path);
-        let reads: Vec<&Path> = reads.iter().copied().chain(own).collect();
+        let reads: Vec<&Path> = reads.iter().copied().chain(self.judge.paths()).collect();
         let output = self.output.resolve(
             &[Format::Table, Format::Csv, Format::Json, Format::Jsonl, Format::Parquet, Format::Html],
             &reads,
@@ -72,13 +57,10 @@ impl VerdictFlags {
         {
             return Err(Error::at(&written[twice], Error::Usage("two outputs have this name".into())));
         }
-        let (known, allow) =
-            (read_lists(&self.known, Label::Phishing, context)?, read_lists(&self.allow, Label::Benign, context)?);
-        let model = self.model.as_deref().map_or_else(|| Ok(Model::built_in()), read_model)?;
-        let every = options.all;
-        let scan = scan::scan(load()?, &model, &Options { known, allow, ..options }, &context.monitor)?;
+        let (model, options) = self.judge.load(options, context)?;
+        let scan = scan::scan(load()?, &model, &options, &context.monitor)?;
 
-        write(&scan, every, &output, context)?;
+        write(&scan, options.all, &output, context)?;
         if let Some(path) = &self.blocklist {
             write_file(path, |out| blocklist::plain(scan.blocklist(self.block_model), out))?;
         }
@@ -106,18 +88,4 @@ pub(super) fn write(scan: &scan::Scan, every: bool, output: &Output, context: &C
     }?;
     context.monitor.note(text::tally(&scan.tally));
     Ok(())
-}
-
-fn read_model(path: &Path) -> Result<Model, Error> {
-    File::open(path).map_err(Into::into).and_then(Model::read).map_err(|cause| Error::at(path, cause))
-}
-
-fn read_lists(paths: &[PathBuf], meaning: Label, context: &Context) -> Result<BTreeSet<Address>, Error> {
-    let mut addresses = BTreeSet::new();
-    for path in paths {
-        let list = gillnet_io::read_list(path, meaning)?;
-        list.notes.into_iter().for_each(|note| context.monitor.note(note));
-        addresses.extend(list.addresses);
-    }
-    Ok(addresses)
 }

@@ -1,12 +1,14 @@
 //! Flags that several commands share, and what they resolve to.
 
 mod input;
+mod judge;
 mod method;
 
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use input::{Inputs, LabelFlags, ReadFlags, read_accounts, read_labels};
+pub(crate) use judge::{JudgeFlags, risk};
 pub(crate) use method::{EmbeddingFlags, MethodFlags, PlanFlags};
 use strum::VariantNames;
 

@@ -1,9 +1,15 @@
 //! The ledger: accounts, their transfers and their coverage.
 
+mod cutting;
+mod growing;
+
 use std::sync::OnceLock;
 
+use growing::Growth;
+pub use growing::Mark;
+
 use crate::histories::Histories;
-use crate::{AccountId, Address, Chain, Claim, Columns, Coverage, CoverageSource, Kind, Nonces, Row, Time, Transfer};
+use crate::{AccountId, Address, Approval, Chain, Claim, Columns, Coverage, CoverageSource, Kind, Row, Transfer};
 
 #[derive(Clone, Debug)]
 pub struct Ledger {
@@ -12,7 +18,11 @@ pub struct Ledger {
     claims: Vec<Claim>,
     coverage_source: CoverageSource,
     chain: Chain,
+    approvals: Vec<Approval>,
+    /// A bit a row, as far as the last one set.
+    planted: Vec<u64>,
     histories: OnceLock<Histories>,
+    growth: Option<Growth>,
 }
 
 impl Ledger {
@@ -28,7 +38,10 @@ impl Ledger {
             columns,
             coverage_source: CoverageSource::Assumed,
             chain: Chain::Mainnet,
+            approvals: Vec::new(),
+            planted: Vec::new(),
             histories: OnceLock::new(),
+            growth: None,
         }
     }
 
@@ -41,6 +54,16 @@ impl Ledger {
 
     pub fn with_chain(self, chain: Chain) -> Self {
         Self { chain, ..self }
+    }
+
+    /// Takes them in chain order.
+    pub fn with_approvals(self, approvals: Vec<Approval>) -> Self {
+        Self { approvals, ..self }
+    }
+
+    /// In chain order.
+    pub fn approvals(&self) -> &[Approval] {
+        &self.approvals
     }
 
     pub fn chain(&self) -> Chain {
@@ -65,7 +88,7 @@ impl Ledger {
         &self.columns
     }
 
-    /// Every account's address, in ascending order; an [`AccountId`] is a position here.
+    /// Every account's address, in ascending order unless the ledger is growing; an [`AccountId`] is a position here.
     #[inline]
     pub fn addresses(&self) -> &[Address] {
         &self.addresses
@@ -77,7 +100,10 @@ impl Ledger {
     }
 
     pub fn account(&self, address: Address) -> Option<AccountId> {
-        self.addresses.binary_search(&address).ok().map(|position| AccountId(position as u32))
+        match &self.growth {
+            Some(growth) => growth.ids.get(&address).copied(),
+            None => self.addresses.binary_search(&address).ok().map(|position| AccountId(position as u32)),
+        }
     }
 
     pub fn accounts(&self) -> impl ExactSizeIterator<Item = AccountId> + use<> {
@@ -92,7 +118,22 @@ impl Ledger {
     /// The rows that an account sent or received, oldest first. A self-transfer appears once.
     #[inline]
     pub fn history(&self, account: AccountId) -> &[Row] {
-        self.histories.get_or_init(|| Histories::new(&self.columns, self.addresses.len())).of(account)
+        match &self.growth {
+            Some(growth) => &growth.histories[account.index()],
+            None => self.histories.get_or_init(|| Histories::new(&self.columns, self.addresses.len())).of(account),
+        }
+    }
+
+    /// Whether a rule found the row to be an attacker's prop, such as poisoning dust, and no dealing of its two ends.
+    #[inline]
+    pub fn is_planted(&self, row: Row) -> bool {
+        self.planted.get(row as usize / 64).is_some_and(|word| word >> (row % 64) & 1 == 1)
+    }
+
+    pub fn set_planted(&mut self, row: Row, planted: bool) {
+        let (word, bit) = (row as usize / 64, row % 64);
+        self.planted.resize(self.planted.len().max(word + 1), 0);
+        self.planted[word] = self.planted[word] & !(1 << bit) | u64::from(planted) << bit;
     }
 
     /// Whether the row moved ETH, or zero of it, between two known accounts: what both papers count.
@@ -133,56 +174,13 @@ impl Ledger {
             }
         }
     }
-
-    /// The transfers from `since` to `as_of`, both included.
-    pub fn window(&self, since: Option<Time>, as_of: Option<Time>) -> Self {
-        let span = since.unwrap_or(Time::MIN)..=as_of.unwrap_or(Time::MAX);
-        let mut window = self.filter(|row| span.contains(&self.columns.time[row as usize]));
-        if window.len() < self.len() {
-            window.claims.iter_mut().for_each(|claim| claim.coverage = claim.coverage.min(Coverage::Window));
-            window.forget_gaps_outside(self);
-        }
-        window
-    }
-
-    /// An account that was a glimpse of `whole` for a gap in its nonces is covered here if that gap is not.
-    fn forget_gaps_outside(&mut self, whole: &Self) {
-        if self.coverage_source != CoverageSource::Assumed || whole.columns.nonce.is_empty() {
-            return;
-        }
-        let [before, now] = [whole, self].map(|ledger| Nonces::of(&ledger.columns, ledger.addresses.len()));
-        for ((claim, &address), now) in self.claims.iter_mut().zip(&self.addresses).zip(now) {
-            let had_gaps = || whole.account(address).is_some_and(|account| before[account.index()].have_gaps());
-            if *claim == Claim::assumed(Coverage::Glimpse) && !now.have_gaps() && had_gaps() {
-                claim.coverage = Coverage::Window;
-            }
-        }
-    }
-
-    /// The rows that `keep` accepts, and the accounts that they touch.
-    pub fn filter(&self, keep: impl Fn(Row) -> bool) -> Self {
-        let rows: Vec<Row> = (0..self.len() as Row).filter(|&row| keep(row)).collect();
-        let mut columns = self.columns.select(&rows);
-        let mut renumbered = vec![AccountId::NOBODY; self.addresses.len()];
-        for end in columns.from.iter().chain(&columns.to).filter(|&&end| end != AccountId::NOBODY) {
-            renumbered[end.index()] = *end;
-        }
-        let kept: Vec<AccountId> = renumbered.iter().copied().filter(|&end| end != AccountId::NOBODY).collect();
-        kept.iter().enumerate().for_each(|(new, old)| renumbered[old.index()] = AccountId(new as u32));
-        columns.renumber(&renumbered);
-        Self {
-            claims: kept.iter().map(|&account| self.claim(account)).collect(),
-            chain: self.chain,
-            coverage_source: self.coverage_source,
-            ..Self::new(kept.iter().map(|&account| self.address(account)).collect(), columns)
-        }
-    }
 }
 
-/// Equal in transfers, row for row, and in coverage and chain.
+/// Equal in transfers, row for row, and in approvals, coverage and chain.
 impl PartialEq for Ledger {
     fn eq(&self, other: &Self) -> bool {
         (self.chain, &self.addresses, &self.columns) == (other.chain, &other.addresses, &other.columns)
+            && self.approvals == other.approvals
             && self.accounts().all(|account| self.coverage(account) == other.coverage(account))
     }
 }
