@@ -152,6 +152,10 @@ impl Judge {
         &self.rules
     }
 
+    pub fn decisions(&self) -> impl Iterator<Item = (Address, Decision)> {
+        self.decisions.iter().map(|(&address, &decision)| (address, decision))
+    }
+
     /// Records an analyst's decision, which outranks everything else, or takes it back.
     pub fn decide(&mut self, address: Address, decision: Option<Decision>) {
         match decision {

@@ -13,6 +13,8 @@ use super::standing::{Silence, Standing};
 use super::{Basis, Decision, Evidence, Judge, Risk, Verdict};
 use crate::scorer::Abstention;
 
+const CUT_OFF: &str = "its rows stop at a cap or are incomplete, so part of its history was not seen";
+
 /// An account to give a verdict on.
 pub(super) struct Subject {
     pub(super) address: Address,
@@ -78,7 +80,7 @@ impl Judge {
 
     fn caveats(&self, account: AccountId, risk: Risk, reasons: &mut Vec<String>) {
         if self.ledger.coverage(account) == Coverage::CutOff {
-            reasons.push("its rows stop at a cap, so part of its history was not seen".into());
+            reasons.push(CUT_OFF.into());
         }
         let is_long = self.ledger.history(account).len() > MOST_PAYMENTS
             && payments(&self.ledger, account).nth(MOST_PAYMENTS).is_some();
@@ -124,6 +126,7 @@ fn instead_of_the_model(Subject { address, account, standing, paid, asked, .. }:
             format!("its history is not in the input; run: gillnet check {address:#x}")
         }
         Silence::Glimpse => "the input shows it only as a counterparty".into(),
+        Silence::CutOff => format!("{CUT_OFF}; the part seen looks benign"),
         Silence::BriefDump => "the input spans under a day, too little to judge it".into(),
         Silence::NoGraph => "the model reads a whole graph, which the input is not".into(),
         Silence::OtherChain => "the model is for Ethereum mainnet, and the input is from another chain".into(),

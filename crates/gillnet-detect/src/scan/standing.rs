@@ -12,6 +12,8 @@ pub(super) enum Silence {
     OtherChain,
     /// The input is a dump of less time than any that the tiers were measured on.
     BriefDump,
+    /// What was seen looks benign, but the rest is missing.
+    CutOff,
     /// A graph method was given a few accounts' exports.
     NoGraph,
     Model(Abstention),
@@ -69,8 +71,8 @@ impl Standing {
             (Some(_), Ok(Risk::High)) if !is_service => (Risk::High, Some(Basis::Rule)),
             (Some(_), _) if !is_service => (Risk::Medium, Some(Basis::Rule)),
             (_, Ok(Risk::Low)) if self.known => (Risk::Unknown, None),
+            (_, Ok(_) | Err(Silence::CutOff)) if is_service => (Risk::Low, Some(Basis::Scale)),
             (_, Err(_)) => (Risk::Unknown, None),
-            (_, Ok(_)) if is_service => (Risk::Low, Some(Basis::Scale)),
             (_, Ok(risk)) => (risk, Some(Basis::Model)),
         }
     }
