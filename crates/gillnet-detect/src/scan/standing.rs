@@ -97,7 +97,7 @@ impl Standing {
 
     /// Whether those who pay it ETH are its victims. A rule names victims itself: a poisoner's payers are its funders.
     pub(super) fn robs_payers(&self) -> bool {
-        let by_model = self.by_model == Ok(Risk::High) && !(self.has_service_scale && !self.known);
+        let by_model = self.by_model == Ok(Risk::High) && (self.known || !self.has_service_scale);
         self.is_named_phisher() || by_model && self.risk() == Risk::High
     }
 
