@@ -17,6 +17,8 @@ pub enum Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
+    /// An attack was aimed at it, with no loss so far. Its risk and category stay as they are.
+    Target,
     Victim,
     /// The evidence has an innocent reading, if an unlikely one: the risk is `medium`.
     Suspected,
@@ -51,19 +53,23 @@ pub struct Finding {
     /// The rows that the attacker planted, which no score or account of losses may read.
     pub planted: Vec<Row>,
     pub imitation: Option<Imitation>,
+    /// An account whose own rows alone make exactly this finding, if there is one.
+    pub witness: Option<Address>,
 }
 
 /// All findings about one address, in short.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
-    /// The gravest that is not [`Role::Victim`].
+    /// The gravest that suspects or accuses it.
     pub charge: Option<(Role, Rule)>,
     pub victim: bool,
+    pub target: bool,
 }
 
 impl Summary {
     pub(crate) fn with(self, finding: &Finding) -> Self {
         match finding.role {
+            Role::Target => Self { target: true, ..self },
             Role::Victim => Self { victim: true, ..self },
             role => Self { charge: self.charge.max(Some((role, finding.rule))), ..self },
         }

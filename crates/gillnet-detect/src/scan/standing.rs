@@ -44,7 +44,7 @@ impl Standing {
             score: None,
             by_model: Err(why),
             stale: false,
-            by_rules: Summary { charge: None, victim: false },
+            by_rules: Summary { charge: None, victim: false, target: false },
             decided: None,
             known: false,
             allowed: false,
