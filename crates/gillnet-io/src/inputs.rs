@@ -1,10 +1,11 @@
-//! From the paths that the user gave to a list of files.
+//! From the paths and tables that the user gave to a list of files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use hashbrown::HashSet;
 
+use crate::Source;
 use crate::error::{Error, Result};
 
 const EXTENSIONS: [&str; 16] = [
@@ -14,6 +15,8 @@ const EXTENSIONS: [&str; 16] = [
 
 #[derive(Debug)]
 pub(crate) struct Input {
+    pub(crate) source: Source,
+    /// Or the name of what is in memory.
     pub(crate) path: PathBuf,
     pub(crate) name: String,
     /// Found in a folder, rather than named.
@@ -21,13 +24,30 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub(crate) fn new(path: PathBuf, found: bool) -> Self {
-        let name = if path.as_os_str() == "-" { "standard input".to_owned() } else { path.display().to_string() };
-        Self { path, name, found }
+    pub(crate) fn new(source: Source, found: bool) -> Self {
+        let (path, name) = match &source {
+            Source::Path(path) if path.as_os_str() == "-" => (path.clone(), "standard input".to_owned()),
+            Source::Path(path) => (path.clone(), path.display().to_string()),
+            Source::Bytes { name, .. } | Source::Batches { name, .. } => (name.into(), name.clone()),
+        };
+        Self { source, path, name, found }
+    }
+
+    fn is_on_disk(&self) -> bool {
+        matches!(self.source, Source::Path(_))
     }
 
     pub(crate) fn is_stdin(&self) -> bool {
-        self.path.as_os_str() == "-"
+        self.is_on_disk() && self.path.as_os_str() == "-"
+    }
+
+    /// In bytes, for the progress; 0 where it is unknown.
+    pub(crate) fn size(&self) -> u64 {
+        match &self.source {
+            Source::Path(path) => path.metadata().map_or(0, |about| about.len()),
+            Source::Bytes { bytes, .. } => bytes.len() as u64,
+            Source::Batches { batches, .. } => crate::format::batches::size(batches),
+        }
     }
 
     /// Shards from Spark or BigQuery may have no extension, or a number for one.
@@ -38,21 +58,21 @@ impl Input {
 }
 
 /// Each file once, with a folder's files in order of name.
-pub(crate) fn list(paths: &[PathBuf]) -> Result<Vec<Input>> {
-    let (mut inputs, mut seen) = (Vec::new(), HashSet::new());
-    for path in paths {
-        let (input, before) = (Input::new(path.clone(), false), inputs.len());
-        if input.is_stdin() || !path.is_dir() {
+pub(crate) fn list(sources: Vec<Source>) -> Result<Vec<Input>> {
+    let (mut inputs, mut seen, alone) = (Vec::new(), HashSet::new(), sources.len() == 1);
+    for source in sources {
+        let (input, before) = (Input::new(source, false), inputs.len());
+        if !input.is_on_disk() || input.is_stdin() || !input.path.is_dir() {
             inputs.push(input);
-        } else if !seen.contains(&path.canonicalize().unwrap_or_default()) {
-            walk(path, &mut seen, &mut inputs)?;
-            if inputs.len() == before && paths.len() == 1 {
+        } else if !seen.contains(&input.path.canonicalize().unwrap_or_default()) {
+            walk(&input.path, &mut seen, &mut inputs)?;
+            if inputs.len() == before && alone {
                 return Err(Error::new("the folder has no files").in_file(&input.name));
             }
         }
     }
     let mut names = HashSet::new();
-    inputs.retain(|input| names.insert(input.path.clone()));
+    inputs.retain(|input| !input.is_on_disk() || names.insert(input.path.clone()));
     if inputs.is_empty() { Err(Error::new("there is no file to read")) } else { Ok(inputs) }
 }
 
@@ -79,7 +99,7 @@ fn walk(folder: &Path, seen: &mut HashSet<PathBuf>, inputs: &mut Vec<Input>) -> 
         if kind.is_dir() || (kind.is_symlink() && path.is_dir()) {
             walk(&path, seen, inputs)?;
         } else if kind.is_file() || kind.is_symlink() {
-            inputs.push(Input::new(path, true));
+            inputs.push(Input::new(Source::Path(path), true));
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Files to and from a ledger.
 //!
-//! [`read`] and [`inspect`] share one path. `format` opens a file and cuts it into records, `schema` finds what each
+//! [`read`], [`read_memory`] and [`inspect`] share one path. `format` opens a file and cuts it into records, `schema` finds what each
 //! column means, and `decode` turns records into transfers, a chunk a thread. `assemble` then settles what only a whole
 //! file or the whole input can show: units, times, duplicates, coverage and the chain.
 //!
@@ -18,6 +18,7 @@ mod limits;
 mod options;
 mod read;
 mod schema;
+mod source;
 mod text;
 mod write;
 
@@ -26,6 +27,7 @@ pub use error::Error;
 pub use inspection::{Counts, Inspection, Recognised, Skipped};
 pub use labels::{Labelled, Listed, read_addresses, read_labels, read_list};
 pub use options::{ColumnChoice, DateOrder, DecimalMark, Progress, ReadOptions, Unit};
-pub use read::{Loaded, inspect, read};
+pub use read::{Loaded, inspect, read, read_memory};
+pub use source::Source;
 pub use text::terminal_safe;
 pub use write::{LedgerFormat, Table, write_ledger, write_whole};

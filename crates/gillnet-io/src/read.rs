@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::format::{Context, Opened, map_in_order, read_file};
 use crate::schema::Shape;
 use crate::text::{count, quoted};
-use crate::{Inspection, ReadOptions, inputs};
+use crate::{Inspection, ReadOptions, Source, inputs};
 
 #[derive(Debug)]
 pub struct Loaded {
@@ -24,7 +24,12 @@ pub struct Loaded {
 
 /// Reads files, folders and `-` into one ledger that has at least one transfer.
 pub fn read(inputs: &[PathBuf], options: &ReadOptions) -> Result<Loaded> {
-    load(inputs, options, |files, assembled, passed_over| {
+    read_memory(inputs.iter().map(Source::from).collect(), options)
+}
+
+/// As [`read`], for bytes and Arrow tables, alone or beside files.
+pub fn read_memory(sources: Vec<Source>, options: &ReadOptions) -> Result<Loaded> {
+    load(sources, options, |files, assembled, passed_over| {
         if let Some(error) = &assembled.mixed_chains {
             return Err(error.clone());
         }
@@ -44,19 +49,19 @@ pub fn read(inputs: &[PathBuf], options: &ReadOptions) -> Result<Loaded> {
 
 /// Reads the input as [`read`] does, but also accepts files without times or transfers.
 pub fn inspect(inputs: &[PathBuf], options: &ReadOptions) -> Result<Inspection> {
-    load(inputs, options, |files, assembled, passed_over| Ok(Inspection::new(files, &assembled, passed_over)))
+    let sources = inputs.iter().map(Source::from).collect();
+    load(sources, options, |files, assembled, passed_over| Ok(Inspection::new(files, &assembled, passed_over)))
 }
 
 /// `conclude` also gets the reason for each file that was passed over.
 fn load<T>(
-    paths: &[PathBuf],
+    sources: Vec<Source>,
     options: &ReadOptions,
     conclude: impl FnOnce(&[File], Assembled, &[Error]) -> Result<T>,
 ) -> Result<T> {
-    let inputs = inputs::list(paths)?;
-    let size = |input: &inputs::Input| input.path.metadata().map_or(0, |about| about.len());
+    let inputs = inputs::list(sources)?;
     let sized = inputs.par_iter().filter(|input| input.may_hold_data());
-    let context = Context::new(options, sized.map(size).sum());
+    let context = Context::new(options, sized.map(inputs::Input::size).sum());
     let opened = map_in_order(inputs.iter().map(Ok), |input| read_file(input, &context))?;
 
     let (mut files, mut passed_over) = (Vec::with_capacity(inputs.len()), Vec::new());

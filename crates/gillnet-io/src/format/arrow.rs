@@ -5,7 +5,8 @@ use std::io::Write;
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
 use arrow_array::{
-    Array, ArrowPrimitiveType, BinaryViewArray, Decimal128Array, FixedSizeBinaryArray, Int64Array, StringViewArray,
+    Array, ArrowPrimitiveType, BinaryViewArray, Decimal128Array, FixedSizeBinaryArray, Int64Array, LargeStringArray,
+    StringArray, StringViewArray,
 };
 use arrow_schema::{DataType, TimeUnit};
 
@@ -16,6 +17,8 @@ use crate::decode::Record;
 pub(super) enum Column<'a> {
     Unread,
     Strings(&'a StringViewArray),
+    Packed(&'a StringArray),
+    Large(&'a LargeStringArray),
     Binary(&'a BinaryViewArray),
     Fixed(&'a FixedSizeBinaryArray),
     Integers(Int64Array),
@@ -30,11 +33,13 @@ impl<'a> Column<'a> {
         fn widen<T: ArrowPrimitiveType<Native: Into<i64>>>(array: &dyn Array) -> Column<'_> {
             Column::Integers(array.as_primitive::<T>().unary(Into::into))
         }
-        fn seconds<T: ArrowTimestampType>(array: &dyn Array, per_second: i64) -> Column<'_> {
+        fn seconds<T: ArrowPrimitiveType<Native = i64>>(array: &dyn Array, per_second: i64) -> Column<'_> {
             Column::Integers(array.as_primitive::<T>().unary(|ticks| ticks.div_euclid(per_second)))
         }
         match array.data_type() {
             DataType::Utf8View => Self::Strings(array.as_string_view()),
+            DataType::Utf8 => Self::Packed(array.as_string()),
+            DataType::LargeUtf8 => Self::Large(array.as_string()),
             DataType::BinaryView => Self::Binary(array.as_binary_view()),
             // This is how polars stores a 128-bit integer.
             DataType::FixedSizeBinary(16) => {
@@ -43,10 +48,12 @@ impl<'a> Column<'a> {
             }
             DataType::FixedSizeBinary(_) => Self::Fixed(array.as_fixed_size_binary()),
             DataType::Int64 => Self::Integers(array.as_primitive().clone()),
+            DataType::Int8 => widen::<Int8Type>(array),
             DataType::Int32 => widen::<Int32Type>(array),
             DataType::UInt32 => widen::<UInt32Type>(array),
             DataType::UInt64 => Self::Wide(array.as_primitive::<UInt64Type>().unary(i128::from)),
             DataType::Decimal128(_, 0) => Self::Wide(array.as_primitive().clone()),
+            DataType::Date64 => seconds::<Date64Type>(array, 1_000),
             DataType::Timestamp(TimeUnit::Second, _) => seconds::<TimestampSecondType>(array, 1),
             DataType::Timestamp(TimeUnit::Millisecond, _) => seconds::<TimestampMillisecondType>(array, 1_000),
             DataType::Timestamp(TimeUnit::Microsecond, _) => seconds::<TimestampMicrosecondType>(array, 1_000_000),
@@ -73,6 +80,8 @@ impl<'a> Column<'a> {
     pub(super) fn cell(&self, row: usize) -> Cell<'_> {
         match self {
             Self::Strings(array) if is_valid(*array, row) => Cell::Text(array.value(row).as_bytes()),
+            Self::Packed(array) if is_valid(*array, row) => Cell::Text(array.value(row).as_bytes()),
+            Self::Large(array) if is_valid(*array, row) => Cell::Text(array.value(row).as_bytes()),
             Self::Integers(array) if is_valid(array, row) => Cell::Int(array.values()[row].into()),
             Self::Wide(array) if is_valid(array, row) => Cell::Int(array.values()[row]),
             Self::Binary(array) if is_valid(*array, row) => binary(array.value(row)),
@@ -120,6 +129,12 @@ fn write_cell(array: &dyn Array, row: usize, out: &mut Vec<u8>) {
             (_, scale) => _ = write!(out, "{}e{}", &digits[..digits.len() - zeros], -scale),
         }
     }
+    fn items(list: &dyn Array, out: &mut Vec<u8>) {
+        for item in 0..list.len() {
+            write_cell(list, item, out);
+            out.push(b' ');
+        }
+    }
     if array.is_null(row) {
         return;
     }
@@ -136,6 +151,8 @@ fn write_cell(array: &dyn Array, row: usize, out: &mut Vec<u8>) {
         DataType::UInt64 => integer(value::<UInt64Type>(array, row), out),
         DataType::Float32 => out.extend(zmij::Buffer::new().format(value::<Float32Type>(array, row)).as_bytes()),
         DataType::Float64 => out.extend(zmij::Buffer::new().format(value::<Float64Type>(array, row)).as_bytes()),
+        DataType::Decimal32(_, scale) => decimal(&value::<Decimal32Type>(array, row).to_string(), scale, out),
+        DataType::Decimal64(_, scale) => decimal(&value::<Decimal64Type>(array, row).to_string(), scale, out),
         DataType::Decimal128(_, scale) => {
             decimal(itoa::Buffer::new().format(value::<Decimal128Type>(array, row)), scale, out)
         }
@@ -146,14 +163,22 @@ fn write_cell(array: &dyn Array, row: usize, out: &mut Vec<u8>) {
         }
         DataType::Utf8 => out.extend(array.as_string::<i32>().value(row).as_bytes()),
         DataType::Binary => out.extend(&*binary(array.as_binary::<i32>().value(row)).text()),
-        DataType::FixedSizeBinary(_) => out.extend(&*binary(array.as_fixed_size_binary().value(row)).text()),
-        DataType::List(_) => {
-            let items = array.as_list::<i32>().value(row);
-            for item in 0..items.len() {
-                write_cell(&items, item, out);
-                out.push(b' ');
-            }
+        DataType::LargeUtf8 => out.extend(array.as_string::<i64>().value(row).as_bytes()),
+        DataType::Utf8View => out.extend(array.as_string_view().value(row).as_bytes()),
+        DataType::LargeBinary => out.extend(&*binary(array.as_binary::<i64>().value(row)).text()),
+        DataType::BinaryView => out.extend(&*binary(array.as_binary_view().value(row)).text()),
+        DataType::Time32(_) | DataType::Time64(_) => {
+            let seconds = match array.data_type() {
+                DataType::Time32(TimeUnit::Second) => value::<Time32SecondType>(array, row).into(),
+                DataType::Time32(_) => i64::from(value::<Time32MillisecondType>(array, row)) / 1_000,
+                DataType::Time64(TimeUnit::Microsecond) => value::<Time64MicrosecondType>(array, row) / 1_000_000,
+                _ => value::<Time64NanosecondType>(array, row) / 1_000_000_000,
+            };
+            _ = write!(out, "{:02}:{:02}:{:02}", seconds / 3_600, seconds / 60 % 60, seconds % 60);
         }
+        DataType::FixedSizeBinary(_) => out.extend(&*binary(array.as_fixed_size_binary().value(row)).text()),
+        DataType::List(_) => items(&array.as_list::<i32>().value(row), out),
+        DataType::LargeList(_) => items(&array.as_list::<i64>().value(row), out),
         // Some writers wrap each item of a list.
         DataType::Struct(ref fields) if fields.len() == 1 => write_cell(array.as_struct().column(0), row, out),
         ref other => _ = write!(out, "a value of type {other}"),

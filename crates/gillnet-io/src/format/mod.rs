@@ -1,6 +1,7 @@
 //! Opens a file, tells its format from its bytes, and feeds its records to sinks in parallel.
 
 mod arrow;
+pub(crate) mod batches;
 mod chunks;
 pub(crate) mod csv;
 mod json;
@@ -78,6 +79,7 @@ pub(crate) fn read_file(input: &Input, context: &Context) -> Result<Vec<Opened>>
     let advance = |bytes| context.advance(bytes);
     let read = || match open(input, &advance)? {
         Content::Parquet(source) => Ok(one("Parquet", parquet::read(&source, context)?)),
+        Content::Batches(schema, table) => Ok(one("Arrow", batches::read(schema, table, context)?)),
         Content::Workbook(bytes) => {
             let read_sheet = |(sheet, text): (String, Vec<u8>)| {
                 let name = format!("{} (sheet {})", input.name, crate::text::quoted(sheet));

@@ -1,34 +1,43 @@
-//! From a path to bytes: decompressed, and as UTF-8 if they are text.
+//! From an input to bytes: decompressed, and as UTF-8 if they are text.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use arrow_array::RecordBatch;
+use arrow_schema::Schema;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::parquet::Source;
+use super::{batches, parquet};
 use crate::error::{Error, Result};
 use crate::inputs::Input;
-use crate::limits;
+use crate::{Source, limits};
 
 pub(crate) type Reader<'a> = Box<dyn Read + Send + 'a>;
 
 pub(crate) enum Content<'a> {
     /// With its size, or a guess at it.
     Text(Reader<'a>, usize),
-    Parquet(Source),
+    Parquet(parquet::Source),
+    Batches(&'a Schema, &'a [RecordBatch]),
     Workbook(Vec<u8>),
 }
 
 /// `advance` is told of each run of bytes that is read from the file itself.
-pub(crate) fn open<'a>(input: &Input, advance: &'a (dyn Fn(u64) + Sync)) -> Result<Content<'a>> {
-    let (file, size): (Reader, _) = if input.is_stdin() {
-        (Box::new(io::stdin()), None)
-    } else {
-        let file = File::open(&input.path).map_err(Error::io)?;
-        let size = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len() as usize);
-        (Box::new(file), size)
+pub(crate) fn open<'a>(input: &'a Input, advance: &'a (dyn Fn(u64) + Sync)) -> Result<Content<'a>> {
+    let (file, size): (Reader, _) = match &input.source {
+        Source::Batches { schema, batches, .. } => return Ok(Content::Batches(schema, batches)),
+        Source::Bytes { bytes, .. } if bytes.starts_with(b"PAR1") => {
+            return Ok(Content::Parquet(parquet::Source::Memory(bytes.clone())));
+        }
+        Source::Bytes { bytes, .. } => (Box::new(&bytes[..]), Some(bytes.len())),
+        Source::Path(_) if input.is_stdin() => (Box::new(io::stdin()), None),
+        Source::Path(path) => {
+            let file = File::open(path).map_err(Error::io)?;
+            let size = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len() as usize);
+            (Box::new(file), size)
+        }
     };
     let consumed = Arc::new(AtomicU64::new(0));
     let counter = Arc::clone(&consumed);
@@ -55,8 +64,8 @@ pub(crate) fn open<'a>(input: &Input, advance: &'a (dyn Fn(u64) + Sync)) -> Resu
     };
     let unpack = |kind: &str| Err(Error::new(format!("it is {kind}")).hint("unpack it, or pipe its content to -"));
     match &magic[..] {
-        b"PAR1" if size.is_some() => Ok(Content::Parquet(Source::File(input.path.clone()))),
-        b"PAR1" => Ok(Content::Parquet(Source::Memory(read_whole(reader, Vec::new())?.into()))),
+        b"PAR1" if size.is_some() => Ok(Content::Parquet(parquet::Source::File(input.path.clone()))),
+        b"PAR1" => Ok(Content::Parquet(parquet::Source::Memory(read_whole(reader, Vec::new())?.into()))),
         b"PK\x03\x04" => Ok(Content::Workbook(read_whole(reader, Vec::new())?)),
         [b'B', b'Z', b'h', b'1'..=b'9'] => unpack("compressed with bzip2"),
         b"\xfd7zX" => unpack("compressed with xz"),
@@ -89,11 +98,12 @@ pub(crate) fn read_whole(reader: Reader, mut bytes: Vec<u8>) -> Result<Vec<u8>> 
 }
 
 impl Content<'_> {
-    /// A workbook's first sheet, or a Parquet file, comes as CSV.
+    /// A workbook's first sheet, a Parquet file or an Arrow table comes as CSV.
     pub(crate) fn into_text(self) -> Result<String> {
         let bytes = match self {
             Self::Text(reader, _) => read_whole(reader, Vec::new())?,
-            Self::Parquet(source) => super::parquet::as_csv(&source)?,
+            Self::Parquet(source) => parquet::as_csv(&source)?,
+            Self::Batches(schema, table) => batches::as_csv(schema, table.iter().cloned().map(Ok))?,
             Self::Workbook(bytes) => super::xlsx::sheets_as_csv(&bytes)?.into_iter().next().unwrap_or_default().1,
         };
         Ok(String::from_utf8_lossy(&bytes).into_owned())

@@ -11,16 +11,14 @@ use bytes::Bytes;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
 use parquet::file::reader::ChunkReader;
+use rayon::iter::Either;
 
-use super::arrow::{ArrowRow, Column};
+use super::batches::{self, BATCH_ROWS, read_batch};
 use super::{Context, gather, map_in_order};
 use crate::decode::Harvest;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::schema::{Dialect, Plan, Role, Unrecognised};
-
-const BATCH_ROWS: usize = 4096;
-const WARM_ROWS: usize = 64;
+use crate::schema::Unrecognised;
 
 pub(crate) enum Source {
     /// Opened anew for each row group, because clones of a file share their position.
@@ -93,19 +91,13 @@ impl Source {
     }
 }
 
-fn names(metadata: &ArrowReaderMetadata) -> Vec<String> {
-    metadata.schema().fields().iter().map(|field| field.name().clone()).collect()
-}
-
 pub(super) fn read(source: &Source, context: &Context) -> Result<Result<Harvest, Unrecognised>> {
     let metadata = source.metadata()?;
-    let names = names(&metadata);
-    let plan = match context.plan(Dialect::Parquet, format!("{names:?}").into_bytes(), || names) {
+    let plan = match batches::plan(metadata.schema(), context) {
         Ok(plan) => plan,
         Err(unrecognised) => return Ok(Err(unrecognised)),
     };
-    let mut used: Vec<usize> = plan.used().map(|(_, column)| column).collect();
-    used.sort_unstable();
+    let used = batches::used(&plan);
     let groups = metadata.metadata().row_groups();
     let first_rows =
         groups.iter().scan(1, |next, group| Some(std::mem::replace(next, *next + group.num_rows() as u64)));
@@ -123,51 +115,13 @@ pub(super) fn read(source: &Source, context: &Context) -> Result<Result<Harvest,
     Ok(Ok(harvest))
 }
 
-fn read_batch(
-    batch: &RecordBatch,
-    first_row: u64,
-    used: &[usize],
-    plan: &Arc<Plan>,
-    context: &Context,
-) -> Result<Harvest> {
-    let mut columns: Vec<Column> = plan.names.iter().map(|_| Column::Unread).collect();
-    used.iter().zip(batch.columns()).for_each(|(&column, array)| columns[column] = Column::new(array));
-    let ends = [Role::From, Role::To].into_iter().filter_map(|role| plan.column(role));
-    let mut sink = context.sink(batch.num_rows());
-    for row in 0..batch.num_rows() {
-        if row.is_multiple_of(WARM_ROWS) {
-            ends.clone().for_each(|column| columns[column].warm(row..batch.num_rows().min(row + WARM_ROWS)));
-        }
-        if let Err(error) = sink.take(plan, &ArrowRow { columns: &columns, row }, first_row + row as u64) {
-            sink.reject(error)?;
-        }
-    }
-    sink.finish()
-}
-
-/// A small file, such as a table of labels, as CSV.
 pub(super) fn as_csv(source: &Source) -> Result<Vec<u8>> {
     let metadata = source.metadata()?;
-    let names = names(&metadata);
-    let mut text = Vec::new();
-    let mut write_row = |cells: &mut dyn Iterator<Item = Vec<u8>>| {
-        cells.for_each(|cell| super::xlsx::push_cell(&String::from_utf8_lossy(&cell), &mut text));
-        text.push(b'\n');
-        if text.len() > limits::DOCUMENT_BYTES {
-            Err(Error::new("it is too large for a list of addresses"))
-        } else {
-            Ok(())
-        }
-    };
-    write_row(&mut names.iter().map(|name| name.clone().into_bytes()))?;
-    for group in 0..metadata.metadata().num_row_groups() {
-        for batch in source.batches(&metadata, group, &Vec::from_iter(0..names.len()))? {
-            let batch = batch?;
-            let columns: Vec<Column> = batch.columns().iter().map(|array| Column::new(array)).collect();
-            for row in 0..batch.num_rows() {
-                write_row(&mut columns.iter().map(|column| column.cell(row).text().into_owned()))?;
-            }
-        }
-    }
-    Ok(text)
+    let columns = Vec::from_iter(0..metadata.schema().fields().len());
+    let groups = (0..metadata.metadata().num_row_groups()).map(|group| source.batches(&metadata, group, &columns));
+    let groups = groups.flat_map(|group| match group {
+        Ok(batches) => Either::Left(batches),
+        Err(error) => Either::Right(std::iter::once(Err(error))),
+    });
+    batches::as_csv(metadata.schema(), groups)
 }

@@ -6,10 +6,10 @@ mod table;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
 
 use gillnet_ledger::{Address, Label, Labels};
 
+use crate::Source;
 use crate::error::{Error, Result};
 use crate::text::{count, some_of};
 use parsed::Parsed;
@@ -53,13 +53,13 @@ fn distinct(addresses: impl Iterator<Item = Address>) -> Vec<Address> {
 }
 
 /// Every address of a list, whatever its label, each once and in order: for `--accounts`.
-pub fn read_addresses(path: &Path) -> Result<Vec<Address>> {
-    Ok(distinct(Parsed::new(path, false)?.rows.into_iter().map(|row| row.0)))
+pub fn read_addresses(list: impl Into<Source>) -> Result<Vec<Address>> {
+    Ok(distinct(Parsed::new(list.into(), false)?.rows.into_iter().map(|row| row.0)))
 }
 
 /// A list that a flag gives the meaning `label`, such as `--known` or `--allow`. Rows labelled otherwise are left out.
-pub fn read_list(path: &Path, label: Label) -> Result<Listed> {
-    let mut parsed = Parsed::new(path, true)?;
+pub fn read_list(list: impl Into<Source>, label: Label) -> Result<Listed> {
+    let mut parsed = Parsed::new(list.into(), true)?;
     let opposite = if label == Label::Phishing { Label::Benign } else { Label::Phishing };
     let addresses = if parsed.has(Word::Is(opposite)) && (!parsed.list.loose || parsed.has(Word::Is(label))) {
         distinct(parsed.labelled()?.into_iter().filter(|row| row.1 == label).map(|row| row.0))
@@ -81,10 +81,13 @@ pub fn read_list(path: &Path, label: Label) -> Result<Listed> {
 }
 
 /// Pools tables of labels with lists of one kind. An address labelled both ways is left out, with a note.
-pub fn read_labels(tables: &[PathBuf], phishing: &[PathBuf], benign: &[PathBuf]) -> Result<Labelled> {
+pub fn read_labels<'a, S>(tables: &'a [S], phishing: &'a [S], benign: &'a [S]) -> Result<Labelled>
+where
+    &'a S: Into<Source>,
+{
     let (mut all, mut notes) = (Vec::new(), Vec::new());
-    for path in tables {
-        let mut parsed = Parsed::new(path, true)?;
+    for table in tables {
+        let mut parsed = Parsed::new(table.into(), true)?;
         let has_labels = parsed.has(Word::Is(Label::Phishing)) || parsed.has(Word::Is(Label::Benign));
         if has_labels || (!parsed.list.loose && parsed.has(Word::Other)) || parsed.has(Word::Unlabelled) {
             all.extend(parsed.labelled()?);
@@ -97,9 +100,9 @@ pub fn read_labels(tables: &[PathBuf], phishing: &[PathBuf], benign: &[PathBuf])
         }
         notes.append(&mut parsed.notes);
     }
-    for (paths, label) in [(phishing, Label::Phishing), (benign, Label::Benign)] {
-        for path in paths {
-            let listed = read_list(path, label)?;
+    for (lists, label) in [(phishing, Label::Phishing), (benign, Label::Benign)] {
+        for list in lists {
+            let listed = read_list(list, label)?;
             all.extend(listed.addresses.into_iter().map(|address| (address, label)));
             notes.extend(listed.notes);
         }

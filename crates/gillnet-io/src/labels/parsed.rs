@@ -1,11 +1,10 @@
 //! Reads one list of any form, and checks its addresses.
 
-use std::path::Path;
-
 use gillnet_ledger::{Address, Label};
 
 use super::words::{self, Word};
 use super::{Entry, List, structured, table};
+use crate::Source;
 use crate::cell::Cell;
 use crate::error::{Error, Result};
 use crate::format::open;
@@ -24,8 +23,8 @@ pub(super) struct Parsed {
 }
 
 impl Parsed {
-    pub(super) fn new(path: &Path, forgiving: bool) -> Result<Self> {
-        let input = Input::new(path.to_owned(), false);
+    pub(super) fn new(source: Source, forgiving: bool) -> Result<Self> {
+        let input = Input::new(source, false);
         Self::read(&input, forgiving).map_err(|error| error.in_file(&input.name))
     }
 

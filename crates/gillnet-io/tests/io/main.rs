@@ -5,6 +5,7 @@ mod coverage;
 mod errors;
 mod labels;
 mod layouts;
+mod memory;
 mod merging;
 mod properties;
 mod real;
