@@ -23,11 +23,14 @@ mod text;
 mod write;
 
 pub use cell::{parse_address, parse_time};
+pub use decode::trace_path::pack as pack_call_path;
+pub use decode::{Authorization, ETH_LOGGER, Event, decode_log, predates_status};
 pub use error::Error;
 pub use inspection::{Counts, Inspection, Recognised, Skipped};
 pub use labels::{Labelled, Listed, read_addresses, read_labels, read_list};
+pub use limits::SYMBOL_CHARS;
 pub use options::{ColumnChoice, DateOrder, DecimalMark, Progress, ReadOptions, Unit};
 pub use read::{Loaded, inspect, read, read_memory};
 pub use source::Source;
 pub use text::terminal_safe;
-pub use write::{LedgerFormat, Table, write_ledger, write_whole};
+pub use write::{LedgerFormat, Table, ledger_table, write_ledger, write_whole};

@@ -14,7 +14,8 @@ pub(crate) const COLUMNS: usize = 16_384;
 /// Lines searched for a header.
 pub(crate) const TITLE_LINES: usize = 50;
 pub(crate) const NUMBER_BYTES: usize = 256;
-pub(crate) const SYMBOL_CHARS: usize = 256;
+/// How much of a token's symbol is kept.
+pub const SYMBOL_CHARS: usize = 256;
 
 const EXPANSION: u64 = 200;
 

@@ -4,6 +4,9 @@ use serde::Serialize;
 
 use crate::{Address, Time, TxHash, U256};
 
+/// The contract through which a signature can spend any token that its owner has approved it for.
+pub const PERMIT2: Address = alloy_primitives::address!("000000000022d473030f116ddee9f6b43ac78ba3");
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ApprovalKind {

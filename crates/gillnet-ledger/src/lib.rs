@@ -19,7 +19,7 @@ mod tokens;
 mod transfer;
 
 pub use alloy_primitives::{Address, TxHash, U256};
-pub use approval::{Approval, ApprovalKind};
+pub use approval::{Approval, ApprovalKind, PERMIT2};
 pub use builder::{Batch, LedgerBuilder};
 pub use chain::{Chain, fits_mainnet};
 pub use columns::{AccountId, Columns, MAX_ROWS, Row};

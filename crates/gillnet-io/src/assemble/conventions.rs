@@ -57,6 +57,9 @@ pub(super) fn settle(files: &mut [File], columns: &mut Columns) -> Result<()> {
     let hint = "pass --date-order dmy or --date-order mdy";
     let orders = choose(files, |file| file.harvest.dates.clone(), |_| None, hint)?;
     for (file, (mark, order)) in files.iter_mut().zip(marks.into_iter().zip(orders)) {
+        for granted in &mut file.harvest.approvals {
+            granted.approval.time = granted.dates.map_or(granted.approval.time, |times| times[order.unwrap_or(0)]);
+        }
         for part in &mut file.harvest.parts {
             mark.into_iter().for_each(|mark| read_doubtful_amounts(part, columns, mark));
             for (row, times) in std::mem::take(&mut part.dates) {

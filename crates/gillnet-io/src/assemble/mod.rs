@@ -1,5 +1,6 @@
 //! From the harvests of all files to one ledger.
 
+mod approvals;
 mod chain;
 mod conventions;
 mod coverage;
@@ -66,6 +67,7 @@ pub(crate) fn assemble(files: &mut [File], store: Store, options: &ReadOptions) 
     conventions::settle(files, &mut columns)?;
     units::settle(files, &mut columns, options)?;
     join::fail_inner_calls(files, &mut columns);
+    let approvals = approvals::gather(files);
     let joined_receipts = join::apply_receipts(files, &mut columns, &interner);
     join::lend_times(files, &mut columns);
     let mut notes = Vec::new();
@@ -91,8 +93,9 @@ pub(crate) fn assemble(files: &mut [File], store: Store, options: &ReadOptions) 
     let dropped = order::sort_and_merge(&mut columns, as_read, &spans);
     join::name_senders(&mut columns, &addresses);
     coverage::read_nonces(&mut claims, files, &addresses, &columns, &mut notes);
+    let approvals = approvals::settle(approvals, files, &columns, &addresses, &mut notes);
     Ok(Assembled {
-        ledger: Ledger::new(addresses, columns).with_claims(claims).with_chain(chain),
+        ledger: Ledger::new(addresses, columns).with_claims(claims).with_chain(chain).with_approvals(approvals),
         accounts,
         merged: dropped.len(),
         merged_details: dropped.iter().filter(|&&row| span_of(&spans, row).detail).count(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gillnet_ledger::{Address, Chain, Claim, Row, Time, Transfer, TxHash};
 
-use super::{Amounts, Doubts};
+use super::{Amounts, Doubts, Granted};
 use crate::Error;
 use crate::schema::Plan;
 
@@ -77,6 +77,7 @@ pub(crate) enum Skip {
     OtherRecord,
     BareHash,
     Header,
+    Authorizations,
 }
 
 impl Skip {
@@ -84,11 +85,12 @@ impl Skip {
         match self {
             Self::Bad => "bad rows",
             Self::Pending => "pending or dropped transactions",
-            Self::OtherLog => "logs that are not transfers",
+            Self::OtherLog => "logs that are neither transfers nor approvals",
             Self::RemovedLog => "logs that a reorganisation removed",
             Self::OtherRecord => "records that are not transfers",
             Self::BareHash => "transactions that their block gives only as a hash",
             Self::Header => "repeats of the header",
+            Self::Authorizations => "authorization lists (EIP-7702) that are not in a node's JSON",
         }
     }
 }
@@ -98,6 +100,7 @@ pub(crate) struct Harvest {
     pub(crate) parts: Vec<Part>,
     /// The first plan of each shape, and how many rows had that shape.
     pub(crate) plans: Vec<(Arc<Plan>, usize)>,
+    pub(crate) approvals: Vec<Granted>,
     pub(crate) receipts: Vec<Receipt>,
     pub(crate) block_times: Vec<(u32, Time)>,
     pub(crate) pending: Vec<Transfer>,
@@ -140,6 +143,7 @@ impl Harvest {
     pub(crate) fn append(mut self, later: Self) -> Self {
         self.parts.extend(later.parts);
         later.plans.iter().for_each(|(plan, rows)| self.count(plan, *rows));
+        self.approvals.extend(later.approvals);
         self.receipts.extend(later.receipts);
         self.block_times.extend(later.block_times);
         self.pending.extend(later.pending);

@@ -2,9 +2,8 @@
 
 use gillnet_ledger::{Address, Kind, Token, Transfer};
 
-use super::log::ETH_LOGGER;
 use super::row::Row;
-use super::{Record, trace_path};
+use super::{ETH_LOGGER, Record, trace_path};
 use crate::Unit;
 use crate::cell::Cell;
 use crate::error::Result;

@@ -1,7 +1,10 @@
-//! Turns records into transfers. Each chunk of a file has a [`Sink`], which ends as a [`Harvest`].
+//! Turns records into transfers and approvals. Each chunk of a file has a [`Sink`], which ends as a [`Harvest`].
 
 mod amount;
+mod approval;
+mod authorization;
 mod doubts;
+mod event;
 mod facts;
 mod harvest;
 mod log;
@@ -14,9 +17,12 @@ pub(crate) mod trace_path;
 mod transfer;
 
 pub(crate) use amount::{Amounts, MOST_WEI};
+pub(crate) use approval::{Granted, kind_name};
+pub use authorization::Authorization;
 pub(crate) use doubts::Doubts;
+pub use event::{ETH_LOGGER, Event, decode_log};
 pub(crate) use harvest::{Common, Harvest, Part, Receipt, Skip};
-pub(crate) use outcome::predates_status;
+pub use outcome::predates_status;
 pub(crate) use row::{Inherited, Record};
 pub(crate) use sink::Sink;
 pub(crate) use store::Store;

@@ -19,7 +19,7 @@ pub(super) enum Outcome {
 }
 
 /// Whether a receipt's status of 0 is only a filled-in blank.
-pub(crate) fn predates_status(block: Option<u32>, time: Time) -> bool {
+pub fn predates_status(block: Option<u32>, time: Time) -> bool {
     time != NO_TIME && block.is_some_and(|block| block < BYZANTIUM && gillnet_ledger::fits_mainnet(block, time))
 }
 

@@ -98,6 +98,11 @@ impl<'a, R: Record> Row<'a, R> {
         Ok(())
     }
 
+    /// Whether its time is written as a date.
+    pub(super) fn is_dated(&self) -> bool {
+        self.cell(Role::Time).text().iter().any(|byte| b"-/:".contains(byte))
+    }
+
     #[inline(never)]
     fn read_unusual<T>(&self, role: Role, read: fn(Cell<'a>) -> Result<Option<T>>) -> Result<Option<T>> {
         self.read(role, read)

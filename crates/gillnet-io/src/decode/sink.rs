@@ -87,7 +87,10 @@ impl<'a> Sink<'a> {
             Shape::Logs => self.log(row)?,
             Shape::Receipts => self.receipt(row, passed_on)?,
             Shape::Blocks => self.block(row, passed_on)?,
-            _ => self.transfer(row, passed_on)?,
+            _ => match row.approval_kind() {
+                Some(kind) => self.approval_row(row, kind)?,
+                None => self.transfer(row, passed_on)?,
+            },
         }
         if !row.inherited.detail {
             self.harvest.count(row.plan, 1);
@@ -111,7 +114,7 @@ impl<'a> Sink<'a> {
                 plan: Arc::clone(plan),
                 detail,
                 any_depth,
-                dated: row.cell(Role::Time).text().iter().any(|byte| b"-/:".contains(byte)),
+                dated: row.is_dated(),
                 rows: 0..0,
                 amounts: Amounts::default(),
                 common: Common::default(),

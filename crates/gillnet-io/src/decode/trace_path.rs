@@ -11,7 +11,7 @@ pub(crate) fn steps(text: &[u8]) -> Vec<u32> {
 
 /// From bit 62 down, each step is `k + 1` ones and a zero, then the `k` bits under the top bit of the step plus one.
 /// `None` for a path too long for that.
-pub(crate) fn pack(steps: &[u32]) -> Option<u64> {
+pub fn pack(steps: &[u32]) -> Option<u64> {
     let (mut packed, mut free) = (0, 63u32);
     for &step in steps {
         let number = u64::from(step) + 1;

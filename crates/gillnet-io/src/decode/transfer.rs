@@ -51,6 +51,9 @@ impl Sink<'_> {
             self.harvest.pending.push(transfer);
             return Ok(());
         }
+        if row.plan.has(Role::Authorizations) && transfer.kind == Kind::Transaction {
+            self.delegations(row, &transfer)?;
+        }
         match &mut meaning.token {
             Some(token) => transfer.token = Some(self.share(std::mem::take(token))),
             None if self.harvest.coin.is_some() || (unit.is_empty() && row.plan.coin.is_none()) => {}

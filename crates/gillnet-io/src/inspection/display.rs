@@ -38,6 +38,7 @@ impl fmt::Display for Inspection {
                 counts.transactions, counts.internal, counts.tokens, counts.failed
             ),
         )?;
+        line("Approvals", if self.approvals > 0 { self.approvals.to_string() } else { String::new() })?;
         line("Accounts", self.accounts.to_string())?;
         line(
             "Time",

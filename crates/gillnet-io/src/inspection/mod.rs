@@ -28,6 +28,8 @@ pub struct Inspection {
     pub wei: Option<String>,
     /// What the ledger holds, which includes the logs within receipts.
     pub transfers: Counts,
+    /// Approvals and EIP-7702 delegations.
+    pub approvals: usize,
     /// Rows dropped as repeats of another.
     pub merged: usize,
     pub skipped: Vec<Skipped>,
@@ -105,6 +107,7 @@ impl Inspection {
             last: times.max().copied(),
             wei: is_eth.then(|| wei.to_string()),
             transfers,
+            approvals: ledger.approvals().len(),
             merged: assembled.merged,
             skipped: skipped(files).into_iter().map(|(why, rows)| Skipped { reason: why.reason(), rows }).collect(),
             skipped_files: passed_over.iter().map(Error::without_hint).collect(),

@@ -3,9 +3,12 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use gillnet_ledger::{AccountId, Chain, Claim, Coverage, CoverageSource, Kind, Ledger, Nullable, Row, Sparse};
+use gillnet_ledger::{
+    AccountId, Approval, Chain, Claim, Coverage, CoverageSource, Kind, Ledger, Nullable, Row, Sparse,
+};
 
 use super::Table;
+use crate::decode::kind_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LedgerFormat {
@@ -13,53 +16,74 @@ pub enum LedgerFormat {
     Parquet,
 }
 
-/// Writes a file that [`crate::read`] reads back as the same transfers, coverage and chain.
+/// Writes a file that [`crate::read`] reads back as the same transfers, approvals, coverage and chain.
 pub fn write_ledger(ledger: &Ledger, format: LedgerFormat, out: impl Write + Send) -> io::Result<()> {
     match format {
-        LedgerFormat::Csv => table(ledger).write_csv(out),
-        LedgerFormat::Parquet => table(ledger).write_parquet(out),
+        LedgerFormat::Csv => ledger_table(ledger).write_csv(out),
+        LedgerFormat::Parquet => ledger_table(ledger).write_parquet(out),
     }
 }
 
-fn table(ledger: &Ledger) -> Table<'_> {
-    let columns = ledger.columns();
-    let address = |end: AccountId| ledger.addresses().get(end.index()).copied();
-    let token = |row: usize| columns.token.get(row as Row).map(|(token, _)| token);
-    let mut table = Table::new(ledger.len())
-        .hex("hash", |row| columns.hash.get(row as Row).map(|hash| hash.0))
-        .integer("block", |row| columns.block.get(row as Row).map(i64::from))
-        .integer("timestamp", |row| i64::from(columns.time[row]))
-        .address("from", move |row| address(columns.from[row]))
-        .address("to", move |row| address(columns.to[row]))
-        .plain("value", |row, out| match columns.token.get(row as Row) {
-            Some((_, amount)) => write!(out, "{amount}").is_ok(),
+/// One field of each row: the ledger's transfers, and then its approvals.
+fn field<'a, T>(
+    ledger: &'a Ledger,
+    of_transfer: impl Fn(Row) -> Option<T> + Sync + 'a,
+    of_approval: fn(&Approval) -> Option<T>,
+) -> impl Fn(usize) -> Option<T> + Sync + 'a
+where
+    T: 'a,
+{
+    move |row| match row.checked_sub(ledger.len()) {
+        Some(approval) => of_approval(&ledger.approvals()[approval]),
+        None => of_transfer(row as Row),
+    }
+}
+
+/// The table that [`write_ledger`] writes: a row for each transfer, and then one for each approval.
+pub fn ledger_table(ledger: &Ledger) -> Table<'_> {
+    let (columns, approvals) = (ledger.columns(), ledger.approvals());
+    let address = |ends: &[AccountId], row: Row| ledger.addresses().get(ends[row as usize].index()).copied();
+    let token = |row: Row| columns.token.get(row).map(|(token, _)| token);
+    let token_amount = field(ledger, |row| columns.token.get(row).map(|(_, amount)| amount), |it| Some(it.amount));
+    let time = |row: Row| Some(i64::from(columns.time[row as usize]));
+    let mut table = Table::new(ledger.len() + approvals.len())
+        .hex("hash", field(ledger, |row| columns.hash.get(row).map(|hash| hash.0), |it| it.hash.map(|hash| hash.0)))
+        .integer("block", count(ledger, &columns.block, |it| it.block))
+        .integer("timestamp", field(ledger, time, |it| Some(it.time.into())))
+        .address("from", field(ledger, move |row| address(&columns.from, row), |it| Some(it.owner)))
+        .address("to", field(ledger, move |row| address(&columns.to, row), |it| Some(it.spender)))
+        .plain("value", move |row, out| match token_amount(row) {
+            Some(amount) => write!(out, "{amount}").is_ok(),
             None => out.write_str(itoa::Buffer::new().format(columns.wei[row])).is_ok(),
         });
-    if columns.kind.iter().any(|&kind| kind != Kind::Transaction) {
-        table = table.text("kind", move |row| match columns.kind[row] {
+    if !approvals.is_empty() || columns.kind.iter().any(|&kind| kind != Kind::Transaction) {
+        let kind = move |row: Row| match columns.kind[row as usize] {
             Kind::Transaction => Some("transaction"),
             Kind::Internal => Some("internal"),
             Kind::Token => token(row).map(|token| if token.nft { "nft" } else { "token" }),
-        });
+        };
+        table = table.text("kind", field(ledger, kind, |it| Some(kind_name(it.kind))));
     }
     if columns.failed.contains(&true) {
-        table = table.integer("failed", |row| i64::from(columns.failed[row]));
+        table = table.integer("failed", |row| i64::from(columns.failed.get(row) == Some(&true)));
     }
     if columns.creation.contains(&true) || columns.to.contains(&AccountId::NOBODY) {
-        table = table.integer("creation", |row| i64::from(columns.creation[row]));
+        table = table.integer("creation", |row| i64::from(columns.creation.get(row) == Some(&true)));
     }
-    let counts =
-        [("index", &columns.index), ("nonce", &columns.nonce), ("gas", &columns.gas), ("gas_used", &columns.gas_used)];
-    table = counts.into_iter().fold(table, with_count);
-    table = [("gas_price", &columns.gas_price), ("position", &columns.position)].into_iter().fold(table, with_count);
-    if !columns.sender.is_empty() {
-        table = table.address("tx_sender", |row| columns.sender.get(row as Row));
+    table = with_count(table, ledger, "index", &columns.index, |it| it.index);
+    for (name, column) in [("nonce", &columns.nonce), ("gas", &columns.gas), ("gas_used", &columns.gas_used)] {
+        table = with_count(table, ledger, name, column, |_| None);
     }
-    if !columns.token.is_empty() {
+    table = with_count(table, ledger, "gas_price", &columns.gas_price, |_| None);
+    table = with_count(table, ledger, "position", &columns.position, |it| it.position);
+    if !approvals.is_empty() || !columns.sender.is_empty() {
+        table = table.address("tx_sender", field(ledger, |row| columns.sender.get(row), |it| it.sender));
+    }
+    if !approvals.is_empty() || !columns.token.is_empty() {
         table = table
-            .address("token_address", move |row| token(row).and_then(|token| token.contract))
-            .text("symbol", move |row| token(row).map(|token| &token.symbol))
-            .integer("decimals", move |row| token(row).and_then(|token| token.decimals).map(i64::from));
+            .address("token_address", field(ledger, move |row| token(row)?.contract, |it| it.token))
+            .text("symbol", field(ledger, move |row| token(row).map(|token| &token.symbol), |_| None))
+            .integer("decimals", field(ledger, move |row| token(row)?.decimals.map(i64::from), |_| None));
     }
     match ledger.chain() {
         Chain::Mainnet => {}
@@ -70,7 +94,7 @@ fn table(ledger: &Ledger) -> Table<'_> {
     if must_record_coverage(ledger) {
         for (name, ends) in [("from_coverage", &columns.from), ("to_coverage", &columns.to)] {
             table = table.plain(name, move |row, out| {
-                let claim = address(ends[row]).map(|_| ledger.claim(ends[row]));
+                let claim = ends.get(row).filter(|&&end| end != AccountId::NOBODY).map(|&end| ledger.claim(end));
                 let firm = |claim: Claim| claim.shown || ledger.coverage_source() == CoverageSource::Named;
                 claim
                     .map(|claim| out.extend([if firm(claim) { "" } else { "assumed-" }, claim.coverage.name()]))
@@ -81,11 +105,27 @@ fn table(ledger: &Ledger) -> Table<'_> {
     table
 }
 
-fn with_count<'a, T: Nullable + TryInto<i64>>(table: Table<'a>, (name, column): (&str, &'a Sparse<T>)) -> Table<'a> {
-    if column.is_empty() {
+fn count<'a, T: Nullable + TryInto<i64>>(
+    ledger: &'a Ledger,
+    column: &'a Sparse<T>,
+    of_approval: fn(&Approval) -> Option<T>,
+) -> impl Fn(usize) -> Option<i64> + Sync + 'a {
+    let number = field(ledger, |row| column.get(row), of_approval);
+    move |row| number(row)?.try_into().ok()
+}
+
+/// Adds the column if any row has it.
+fn with_count<'a, T: Nullable + TryInto<i64>>(
+    table: Table<'a>,
+    ledger: &'a Ledger,
+    name: &str,
+    column: &'a Sparse<T>,
+    of_approval: fn(&Approval) -> Option<T>,
+) -> Table<'a> {
+    if column.is_empty() && ledger.approvals().iter().all(|approval| of_approval(approval).is_none()) {
         table
     } else {
-        table.integer(name, |row| column.get(row as Row).and_then(|count| count.try_into().ok()))
+        table.integer(name, count(ledger, column, of_approval))
     }
 }
 

@@ -6,6 +6,6 @@ mod table;
 mod text;
 mod whole;
 
-pub use ledger::{LedgerFormat, write_ledger};
+pub use ledger::{LedgerFormat, ledger_table, write_ledger};
 pub use table::Table;
 pub use whole::write_whole;

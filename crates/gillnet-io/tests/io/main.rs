@@ -1,5 +1,6 @@
 //! Files written from scratch, and the real ones under ../shared.
 
+mod approvals;
 mod binary;
 mod coverage;
 mod errors;

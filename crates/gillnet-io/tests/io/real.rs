@@ -129,3 +129,24 @@ fn every_list_gives_the_addresses_that_a_plain_search_finds() {
         assert!(listed == expected && !listed.is_empty(), "{file}: {} against {}", listed.len(), expected.len());
     }
 }
+
+/// An account that pays for its own delegation signs it with the nonce after its transaction's.
+#[test]
+#[ignore = "needs ../shared"]
+fn real_delegations_recover_their_authorities() {
+    let path = shared("formats/jsonrpc/forks/block-24784163.json");
+    let block: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    let ledger = read(&[path], &ReadOptions::default()).unwrap().ledger;
+    let number = |hex: &serde_json::Value| u64::from_str_radix(&hex.as_str().unwrap()[2..], 16).unwrap();
+    let transactions = block.get("result").unwrap_or(&block)["transactions"].as_array().unwrap();
+    let lists = transactions.iter().filter_map(|it| Some((it, it["authorizationList"].as_array()?)));
+    let listed: Vec<_> = lists.flat_map(|(transaction, list)| list.iter().map(move |it| (transaction, it))).collect();
+    assert_eq!(listed.len(), ledger.approvals().len());
+    let mut own = 0;
+    for ((transaction, authorization), delegation) in listed.into_iter().zip(ledger.approvals()) {
+        let is_own = number(&authorization["nonce"]) == number(&transaction["nonce"]) + 1;
+        assert_eq!(delegation.sender == Some(delegation.owner), is_own, "{delegation:?}");
+        own += usize::from(is_own);
+    }
+    assert!(own > 0);
+}
