@@ -1,30 +1,20 @@
-//! Account histories from Etherscan's V2 API, or from any explorer that speaks it.
+//! Live data: histories from Etherscan's V2 API or any explorer that speaks it, and blocks from a JSON-RPC node.
 //!
-//! An [`Explorer`] makes calls within the rate limit, and [`Explorer::histories`] pages them into a ledger.
-//! No error holds a URL or a key.
+//! An [`Explorer`] makes calls within one rate limit, from any number of threads, and a [`Collection`] pages them into a ledger.
+//! A [`Node`] gives each [`Block`] as transfers. A [`Journal`] keeps what was fetched, so that a collection of accounts
+//! or blocks can resume. No error holds a URL or a key.
 
+mod collect;
+mod endpoint;
+mod error;
 mod explorer;
-mod histories;
-mod paging;
-mod reply;
+mod journal;
+mod node;
+mod parallel;
+mod retry;
 
-pub use explorer::{ETHERSCAN, Explorer};
-pub use histories::Histories;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(
-        "Etherscan needs a key\n  hint: get a free one at https://etherscan.io/myapikey and set ETHERSCAN_API_KEY, or pass --explorer URL"
-    )]
-    NoKey,
-    #[error("--explorer is not an http or https URL")]
-    BadUrl,
-    #[error("the explorer refused: {0}")]
-    Refused(String),
-    #[error("the explorer gave no answer in {tries} tries; the last: {last}")]
-    Unavailable { tries: u32, last: String },
-    #[error("the explorer's rows cannot be read: {0}")]
-    Rows(#[from] gillnet_io::Error),
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-}
+pub use collect::{Collection, Fetched, neighbours};
+pub use error::{Error, Service};
+pub use explorer::{ETHERSCAN, Explorer, Limits};
+pub use journal::Journal;
+pub use node::{Block, Header, Node};

@@ -28,7 +28,7 @@ pub use decode::{Authorization, ETH_LOGGER, Event, decode_log, predates_status};
 pub use error::Error;
 pub use inspection::{Counts, Inspection, Recognised, Skipped};
 pub use labels::{Labelled, Listed, read_addresses, read_labels, read_list};
-pub use limits::SYMBOL_CHARS;
+pub use limits::{MOST_DECIMALS, SYMBOL_CHARS};
 pub use options::{ColumnChoice, DateOrder, DecimalMark, Progress, ReadOptions, Unit};
 pub use read::{Loaded, inspect, read, read_memory};
 pub use source::Source;

@@ -16,6 +16,8 @@ pub(crate) const TITLE_LINES: usize = 50;
 pub(crate) const NUMBER_BYTES: usize = 256;
 /// How much of a token's symbol is kept.
 pub const SYMBOL_CHARS: usize = 256;
+/// With more decimals, one whole token would not fit 256 bits.
+pub const MOST_DECIMALS: u8 = 77;
 
 const EXPANSION: u64 = 200;
 

@@ -7,7 +7,7 @@ use super::{ETH_LOGGER, Record, trace_path};
 use crate::Unit;
 use crate::cell::Cell;
 use crate::error::Result;
-use crate::limits::SYMBOL_CHARS;
+use crate::limits::{MOST_DECIMALS, SYMBOL_CHARS};
 use crate::schema::{Dialect, Role, Shape, Trait, is_coin};
 
 /// What a row's kind or type column says.
@@ -141,7 +141,7 @@ impl<R: Record> Row<'_, R> {
             }
             _ => &symbol,
         };
-        let decimals = self.count(Role::Decimals)?.filter(|&decimals| decimals <= 77);
+        let decimals = self.count(Role::Decimals)?.filter(|&decimals| decimals <= MOST_DECIMALS);
         Ok(Some(Token { contract, symbol: symbol.chars().take(SYMBOL_CHARS).collect(), decimals, nft }))
     }
 }

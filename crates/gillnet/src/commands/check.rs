@@ -1,11 +1,10 @@
-use gillnet_chain::{ETHERSCAN, Explorer};
 use gillnet_detect::scan::Options;
 use gillnet_io::parse_address;
 use gillnet_ledger::Address;
 
 use super::Status;
 use super::verdicts::VerdictFlags;
-use crate::flags::distinct;
+use crate::flags::{ExplorerFlags, distinct};
 use crate::{Context, Error};
 
 /// Fetch accounts' histories from Etherscan or another explorer, and judge them
@@ -14,9 +13,8 @@ use crate::{Context, Error};
 pub(crate) struct Check {
     #[arg(required = true, value_name = "ADDRESS", value_parser = parse_address)]
     addresses: Vec<Address>,
-    /// An API that speaks Etherscan's protocol. It is sent ETHERSCAN_API_KEY, if that is set
-    #[arg(long, value_name = "URL", default_value = ETHERSCAN)]
-    explorer: String,
+    #[command(flatten)]
+    explorer: ExplorerFlags,
     /// The chain's id
     #[arg(long, value_name = "ID", default_value_t = 1)]
     chain: u64,
@@ -26,7 +24,7 @@ pub(crate) struct Check {
 
 impl Check {
     pub(super) fn run(&self, context: &Context) -> Result<Status, Error> {
-        let mut explorer = Explorer::new(&self.explorer, self.chain, std::env::var("ETHERSCAN_API_KEY").ok())?;
+        let explorer = self.explorer.open(self.chain)?;
         let options = Options { accounts: Some(self.addresses.iter().copied().collect()), ..Options::default() };
         self.verdicts.judge(options, &[], context, || {
             let fetched = context

@@ -5,6 +5,7 @@ mod convert;
 mod demo;
 mod evaluate;
 mod features;
+mod fetch;
 mod inspect;
 mod rebuild;
 mod sample;
@@ -35,6 +36,7 @@ pub(crate) enum Status {
 pub(crate) enum Command {
     Scan(scan::Scan),
     Check(check::Check),
+    Fetch(fetch::Fetch),
     Demo(demo::Demo),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
@@ -52,6 +54,7 @@ impl Command {
         match self {
             Self::Scan(command) => return command.run(context),
             Self::Check(command) => return command.run(context),
+            Self::Fetch(command) => command.run(context),
             Self::Demo(command) => command.run(context),
             Self::Inspect(command) => command.run(context),
             Self::Convert(command) => command.run(context),

@@ -1,15 +1,19 @@
 //! Flags that several commands share, and what they resolve to.
 
+mod blocks;
 mod input;
 mod judge;
 mod method;
+mod services;
 
 use std::str::FromStr;
 
+pub(crate) use blocks::BlockRange;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use input::{Inputs, LabelFlags, ReadFlags, read_accounts, read_labels};
 pub(crate) use judge::{JudgeFlags, risk};
 pub(crate) use method::{EmbeddingFlags, MethodFlags, PlanFlags};
+pub(crate) use services::{ExplorerFlags, NodeFlags};
 use strum::VariantNames;
 
 /// Parses a library's enum, and lets `--help` and errors list its names.

@@ -43,7 +43,7 @@ impl Scratch {
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gillnet"));
         command.args(line.split(' ').map(|word| word.replace("@/", &format!("{SHARED}/")))).current_dir(self.0.path());
-        command.env_remove("ETHERSCAN_API_KEY");
+        command.env_remove("ETHERSCAN_API_KEY").env_remove("ETH_RPC_URL");
         command
     }
 

@@ -1,0 +1,7 @@
+//! Runs against a real node, anvil, which `.ci/integration anvil` installs and names in `GILLNET_ANVIL`.
+
+mod client;
+mod node;
+#[expect(dead_code, reason = "the rest serves the tests of the command line")]
+#[path = "../cli/support.rs"]
+mod support;
