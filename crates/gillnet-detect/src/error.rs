@@ -24,6 +24,8 @@ pub enum Error {
     NotAModel,
     #[error("the model has format version {0}, which is newer than this program\n  hint: upgrade Gillnet")]
     NewerModel(u32),
+    #[error("the model reads the feature {0:?}, which this program does not know\n  hint: upgrade Gillnet")]
+    UnknownFeature(String),
     #[error("the model is truncated or damaged: {0}\n  hint: copy it again, or train it again")]
     DamagedModel(String),
     #[error(transparent)]

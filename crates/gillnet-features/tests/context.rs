@@ -51,3 +51,16 @@ fn payers_and_payees_are_kept_apart_and_cycles_are_counted() {
     );
     assert_eq!([value(&values, "fan_out_payers"), value(&values, "fan_out_payees")], [1.0, 0.0]);
 }
+
+#[test]
+fn a_payers_age_is_measured_at_the_payment_and_never_for_a_hub() {
+    for (payees, age) in [(1, Some(1_000f32.ln_1p())), (HUB_NEIGHBOURS as u32, None)] {
+        let pay = |to: u32, time| {
+            let [from, to] = [1, to].map(|number| Address::from_word(U256::from(number).into()));
+            Transfer::payment(from, to, WEI_PER_ETH, time)
+        };
+        let ledger: Ledger = (0..payees).map(|other| pay(2 + other, 5_000)).chain([pay(0, 6_000)]).collect();
+        let values = Workspace::new(&ledger, &Monitor::default()).values(FeatureSet::Context, &[AccountId(0)]);
+        assert_eq!(Some(value(&values, "payer_age_mean")).filter(|age| !age.is_nan()), age);
+    }
+}

@@ -128,3 +128,23 @@ fn mainnet_blocks_fit_and_other_chains_do_not() {
         assert!(!fits_mainnet(block, time));
     }
 }
+
+#[test]
+fn a_ledger_that_grew_and_was_rewound_equals_one_built_at_once() {
+    let mut transfers = random_transfers(2_000, 300);
+    transfers.sort_by_key(|transfer| transfer.time);
+    let (whole, mut grown) = (transfers.iter().cloned().collect::<Ledger>(), Ledger::growing(Chain::Mainnet));
+    let orphans = random_transfers(700, 900);
+    for (block, orphans) in transfers.chunks(97).zip(orphans.chunks(30)) {
+        let mark = grown.mark();
+        grown.extend(orphans, &[Approval::default()]);
+        grown.rewind(mark);
+        grown.extend(block, &[]);
+    }
+    assert_eq!(transfers_of(&grown), transfers);
+    assert_eq!(grown.mark(), whole.mark());
+    for account in whole.accounts() {
+        assert_eq!(grown.history(grown.account(whole.address(account)).unwrap()), whole.history(account));
+    }
+    assert_eq!(grown.filter(|_| true), whole);
+}

@@ -64,7 +64,7 @@ impl ContextScorer {
     }
 
     pub(super) fn load(parts: &Parts) -> Result<Self, Error> {
-        let trees = load_symmetric(parts, catalogue().count())?;
+        let trees = load_symmetric(parts, catalogue())?;
         Ok(Self { trees, labels: parts.json("labels")? })
     }
 

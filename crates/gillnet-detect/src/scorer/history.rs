@@ -28,7 +28,7 @@ impl HistoryScorer {
     }
 
     pub(super) fn load(parts: &Parts) -> Result<Self, Error> {
-        load_symmetric(parts, catalogue().len()).map(Self)
+        load_symmetric(parts, catalogue()).map(Self)
     }
 
     /// Scores whichever history `view` makes of each item.

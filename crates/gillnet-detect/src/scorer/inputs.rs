@@ -2,6 +2,7 @@
 
 use gillnet_features::{Feature, Topic, Values};
 use gillnet_learn::{Matrix, SymmetricTrees};
+use hashbrown::HashMap;
 
 use crate::Error;
 use crate::model::Parts;
@@ -27,11 +28,17 @@ pub(super) fn save_symmetric<'a>(
     parts.put_json("trees", trees);
 }
 
-pub(super) fn load_symmetric(parts: &Parts, width: usize) -> Result<SymmetricTrees, Error> {
-    let trees: SymmetricTrees = parts.json("trees")?;
+/// Finds the saved columns by name, so that a model outlives additions to its feature sets.
+pub(super) fn load_symmetric<'a>(
+    parts: &Parts,
+    columns: impl IntoIterator<Item = &'a (Feature, Topic)>,
+) -> Result<SymmetricTrees, Error> {
+    let (trees, saved): (SymmetricTrees, Vec<String>) = (parts.json("trees")?, parts.json("columns")?);
     trees.check().map_err(Error::damaged)?;
-    check_width(trees.width(), width)?;
-    Ok(trees)
+    check_width(trees.width(), saved.len())?;
+    let known: HashMap<&str, u32> = columns.into_iter().map(|(feature, _)| feature.name.as_str()).zip(0..).collect();
+    let place = |name: &String| known.get(name.as_str()).copied().ok_or_else(|| Error::UnknownFeature(name.clone()));
+    Ok(trees.with_columns_at(&saved.iter().map(place).collect::<Result<Vec<_>, _>>()?, known.len()))
 }
 
 /// Refuses a saved model whose columns are not the ones that this program computes.

@@ -2,14 +2,16 @@
 //!
 //! [`Known`] adds how near it is to labelled accounts. Nothing here reads a date, a block or a gas price.
 
+mod ages;
 mod flow;
 mod known;
 mod peers;
 
 use std::sync::LazyLock;
 
+use ages::Ages;
 use gillnet_graph::Digraph;
-use gillnet_ledger::AccountId;
+use gillnet_ledger::{AccountId, Time};
 pub use known::Known;
 use rayon::prelude::*;
 
@@ -27,10 +29,11 @@ fn is_hub(graph: &Digraph, node: u32) -> bool {
 pub fn catalogue() -> &'static [(Feature, Topic)] {
     static CATALOGUE: LazyLock<Vec<(Feature, Topic)>> = LazyLock::new(|| {
         let mut catalogue = Catalogue::default();
-        Neighbourhoods { profiles: vec![Default::default()] }.measure(
+        Neighbourhoods { profiles: vec![Default::default()], lives: Vec::new() }.measure(
             &Digraph::new(1, []),
             0,
             &Default::default(),
+            &Ages::default(),
             &mut catalogue,
         );
         catalogue.features
@@ -41,27 +44,42 @@ pub fn catalogue() -> &'static [(Feature, Topic)] {
 /// Each node's own statistics, as its neighbours see them.
 pub struct Neighbourhoods {
     profiles: Vec<peers::Profile>,
+    /// The first and last transfer of each node that is not a hub.
+    lives: Vec<Option<[Time; 2]>>,
 }
 
 impl Neighbourhoods {
     pub(crate) fn new(workspace: &Workspace) -> Self {
         let (ledger, graph) = (workspace.ledger, workspace.digraph());
-        let profile = |(node, &account)| peers::profile(graph, node as u32, &Activity::of(ledger, account));
-        Self { profiles: workspace.active_accounts().par_iter().enumerate().map(profile).collect() }
+        let describe = |(node, &account)| {
+            let (node, own) = (node as u32, Activity::of(ledger, account));
+            (peers::profile(graph, node, &own), (!is_hub(graph, node)).then_some([own.first, own.last]))
+        };
+        let (profiles, lives) = workspace.active_accounts().par_iter().enumerate().map(describe).unzip();
+        Self { profiles, lives }
     }
 
     pub(crate) fn values(&self, workspace: &Workspace, accounts: &[AccountId]) -> Values {
         let (ledger, graph, nodes) = (workspace.ledger, workspace.digraph(), workspace.nodes());
         Values::measure(catalogue(), accounts, |account, row| {
             let node = nodes.of(account).expect("an active account");
-            self.measure(graph, node, &peers::ties(ledger, nodes, graph, account), row);
+            let ages = Ages::of(ledger, account, |other| self.lives[nodes.of(other)? as usize]);
+            self.measure(graph, node, &peers::ties(ledger, nodes, graph, account), &ages, row);
         })
     }
 
-    fn measure(&self, graph: &Digraph, node: u32, [payers, payees]: &[Vec<peers::Tie>; 2], out: &mut impl Sink) {
+    fn measure(
+        &self,
+        graph: &Digraph,
+        node: u32,
+        [payers, payees]: &[Vec<peers::Tie>; 2],
+        ages: &Ages,
+        out: &mut impl Sink,
+    ) {
         peers::summarise(&self.profiles, payers, (Topic::PayersConduct, "payer", "its payers"), out);
         peers::summarise(&self.profiles, payees, (Topic::PayeesConduct, "payee", "its payees"), out);
         peers::own(&self.profiles[node as usize], out);
         flow::measure(graph, node, out);
+        ages.measure(out);
     }
 }

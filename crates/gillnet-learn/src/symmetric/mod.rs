@@ -82,6 +82,13 @@ impl SymmetricTrees {
         if self.trees.iter().all(sound) { Ok(()) } else { Err(Error::Invalid("a tree is malformed")) }
     }
 
+    /// The same trees on rows of `width` columns, where each column now stands at its entry in `places`.
+    pub fn with_columns_at(mut self, places: &[u32], width: usize) -> Self {
+        let questions = self.trees.iter_mut().flat_map(|tree| &mut tree.questions);
+        questions.for_each(|question| question.column = places[question.column as usize]);
+        Self { width, ..self }
+    }
+
     pub fn width(&self) -> usize {
         self.width
     }
