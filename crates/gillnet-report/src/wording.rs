@@ -1,7 +1,7 @@
 //! Phrases that the terminal and the page share.
 
 use gillnet_detect::Tiers;
-use gillnet_detect::scan::{Tally, Transaction};
+use gillnet_detect::scan::{Tally, TokenAmount, Transaction};
 use gillnet_detect::study::Figure;
 use gillnet_features::words::{self, counted, grouped};
 use gillnet_learn::metrics::{Rate, precision_at};
@@ -12,7 +12,7 @@ pub(crate) fn date(time: Time, pattern: &str) -> String {
     Timestamp::from_second(time.into()).unwrap_or_default().strftime(pattern).to_string()
 }
 
-pub(crate) fn moment(time: Time) -> String {
+pub fn moment(time: Time) -> String {
     date(time, "%Y-%m-%d %H:%M UTC")
 }
 
@@ -28,13 +28,18 @@ pub(crate) fn amount(transaction: &Transaction) -> String {
         None if token.symbol.is_empty() => "of a token".into(),
         _ => format!("\"{}\"", token.symbol),
     };
+    format!("{} {name}", quantity(token))
+}
+
+/// A token's amount, without its name.
+pub(crate) fn quantity(token: &TokenAmount) -> String {
     match token.decimals {
-        Some(decimals) => format!("{} {name}", words::number(f64::from(token.amount) / 10f64.powi(decimals.into()))),
-        None => format!("{} units {name}", token.amount),
+        Some(decimals) => words::number(f64::from(token.amount) / 10f64.powi(decimals.into())),
+        None => format!("{} units", token.amount),
     }
 }
 
-pub(crate) fn score(score: Option<f32>) -> String {
+pub fn score(score: Option<f32>) -> String {
     // Rounded down, so that nothing reads as a certain 1.000.
     score.map_or("-".into(), |score| format!("{:.3}", (score.min(0.9999) * 1000.0).floor() / 1000.0))
 }

@@ -5,7 +5,7 @@ use gillnet_ledger::{AccountId, Kind, Ledger, Row, Wei};
 use hashbrown::HashMap;
 
 /// A row, the other account in it, and whether the account itself sent.
-pub(super) type Dealing = (Row, AccountId, bool);
+pub type Dealing = (Row, AccountId, bool);
 
 /// One counterparty. Each pair is what it paid the account, then what the account paid it.
 #[derive(Clone, Copy, Debug)]
@@ -45,14 +45,21 @@ pub(super) fn payments(ledger: &Ledger, account: AccountId) -> impl Iterator<Ite
     ledger.history(account).iter().filter_map(move |&row| payment(ledger, account, row))
 }
 
-/// The account's token transfers of more than nothing.
+/// The row, if it moved more than nothing of a token.
+fn token_payment(ledger: &Ledger, account: AccountId, row: Row) -> Option<Dealing> {
+    let (columns, at) = (ledger.columns(), row as usize);
+    let counts = columns.kind[at] == Kind::Token && !columns.failed[at] && !columns.amount(row).is_zero();
+    counts.then(|| dealing(ledger, account, row)).flatten()
+}
+
 pub(super) fn token_payments(ledger: &Ledger, account: AccountId) -> impl Iterator<Item = Dealing> {
-    let columns = ledger.columns();
-    let moved = |&&row: &&Row| {
-        columns.kind[row as usize] == Kind::Token && !columns.failed[row as usize] && !columns.amount(row).is_zero()
-    };
-    let rows = if columns.token.is_empty() { &[] } else { ledger.history(account) };
-    rows.iter().filter(moved).filter_map(move |&row| dealing(ledger, account, row))
+    let rows = if ledger.columns().token.is_empty() { &[] } else { ledger.history(account) };
+    rows.iter().filter_map(move |&row| token_payment(ledger, account, row))
+}
+
+/// The row of the account's history, if it is a payment in ETH or in a token.
+pub fn any_payment(ledger: &Ledger, account: AccountId, row: Row) -> Option<Dealing> {
+    payment(ledger, account, row).or_else(|| token_payment(ledger, account, row))
 }
 
 /// Those with which the account exchanged more than dust in ETH, in order of address.

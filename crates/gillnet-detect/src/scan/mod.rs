@@ -16,7 +16,7 @@ mod victims;
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-pub use dealings::{Party, parties};
+pub use dealings::{Dealing, Party, any_payment, parties};
 pub use evidence::{Evidence, Flow, Grant, TokenAmount, Transaction};
 pub use findings::{Finding, Imitation};
 use gillnet_features::Monitor;
@@ -65,6 +65,9 @@ pub struct Scan {
     /// The transfers that were seen.
     #[serde(skip)]
     pub ledger: Ledger,
+    /// The services among its accounts, listed or not.
+    #[serde(skip)]
+    pub services: BTreeSet<Address>,
 }
 
 impl Scan {
@@ -86,7 +89,9 @@ impl Scan {
 pub fn scan(ledger: Ledger, model: &Model, options: &Options, monitor: &Monitor) -> Result<Scan, Error> {
     let mut judge = Judge::unsettled(ledger, model, options, monitor)?;
     let (verdicts, tally) = judge.settle(monitor, Judge::list_in)?;
-    Ok(Scan { verdicts, tally, model: model.card.clone(), notes: monitor.notes(), ledger: judge.ledger })
+    let services = judge.ledger.accounts().filter(|&account| judge.standing(account).is_service());
+    let services = services.map(|account| judge.ledger.address(account)).collect();
+    Ok(Scan { verdicts, tally, model: model.card.clone(), notes: monitor.notes(), ledger: judge.ledger, services })
 }
 
 fn lower_case_if_any<S: Serializer>(address: &Option<Address>, serializer: S) -> Result<S::Ok, S::Error> {

@@ -26,7 +26,7 @@ impl Scale {
     }
 
     /// About five round values.
-    pub(super) fn ticks(&self) -> Vec<f64> {
+    fn ticks(&self) -> Vec<f64> {
         let rough = (self.values.end - self.values.start) / 5.0;
         let power = 10f64.powf(rough.log10().floor());
         let Some(step) = [1.0, 2.0, 5.0, 10.0]
@@ -42,7 +42,7 @@ impl Scale {
 }
 
 /// Horizontal grid lines with their labels.
-pub(super) fn rules(x: &Scale, y: &Scale, label: impl Fn(f64) -> String) -> Markup {
+fn rules(x: &Scale, y: &Scale, label: impl Fn(f64) -> String) -> Markup {
     html! { @for tick in y.ticks() {
         line.grid x1=(x.pixels.start) x2=(x.pixels.end) y1=(y.at(tick)) y2=(y.at(tick)) {}
         text x=(x.pixels.start - 6.0) y=(y.at(tick) + 4.0) text-anchor="end" { (label(tick)) }

@@ -1,37 +1,84 @@
-//! A picture of the money: likely victims on the left, payees on the right, each line as thick as its amount.
+//! A trail as accounts and the payments between them, which `assets/flow.js` lays out.
 
-use gillnet_detect::scan::Evidence;
-use gillnet_features::words::counted;
-use gillnet_ledger::Wei;
+use gillnet_detect::scan::Brief;
+use gillnet_features::words::{counted, grouped};
+use gillnet_ledger::Address;
 use maud::{Markup, html};
 
-use crate::wording::ether;
+use super::inline::{address, amounts, badges};
+use crate::trail::{Party, ROWS_A_HOP, Source, Stop, Sum, Trail};
+use crate::wording::date;
 
-const ROW: f64 = 24.0;
+const PAYERS_SHOWN: usize = 4;
+const TOKENS_SHOWN: usize = 2;
 
-pub(super) fn flow(evidence: &Evidence) -> Markup {
-    let named = |flows: &[gillnet_detect::scan::Flow]| {
-        flows.iter().map(|flow| (flow.address.to_string(), flow.wei)).collect::<Vec<(String, Wei)>>()
+/// `follow` gives the link that follows one more account, where the page can.
+pub fn flow(source: &dyn Source, trail: &Trail, follow: &dyn Fn(Address) -> Option<String>) -> Markup {
+    let subject = trail.stops[0].address.to_string();
+    let payees = trail.stops.iter().filter_map(|stop| stop.onward.as_ref()).flat_map(|onward| &onward.payees);
+    let Some(largest) = payees.chain(&trail.payers).map(|party| party.sum.weight()).reduce(f64::max) else {
+        return html! { p.soft { "No payment to it or from it was seen. Dust and forged transfers do not count." } };
     };
-    let (mut victims, payees) = (named(&evidence.victims), named(&evidence.cash_outs));
-    if evidence.victim_count > victims.len() {
-        let rest = victims.iter().fold(evidence.victim_wei, |rest, victim| rest.saturating_sub(victim.1));
-        victims.push((counted(evidence.victim_count - victims.len(), "more payer"), rest));
-    }
-    let largest = victims.iter().chain(&payees).map(|end| end.1).max().unwrap_or(1) as f64;
-    let height = ROW * victims.len().max(payees.len()).max(2) as f64 + 24.0;
-    let middle = height / 2.0 + 8.0;
-    html! { .wide { svg viewBox={"0 0 1000 " (height)} role="img" aria-label="Who paid the account, and whom it paid" {
-        @for (ends, class, side, heading, [inner, outer]) in [(&victims, "in", -1.0, "Payers not paid back", ["end", "start"]), (&payees, "out", 1.0, "Largest payees", ["start", "end"])] {
-            text x=(500.0 + 498.0 * side) y="12" text-anchor=(outer) { (heading) @if ends.is_empty() { ": none" } }
-            @for (row, (label, wei)) in ends.iter().enumerate() {
-                @let y = middle + ROW * (row as f64 - (ends.len() - 1) as f64 / 2.0);
-                path class={"stroke " (class)} opacity="0.55" stroke-width=(format!("{:.1}", 1.0 + 15.0 * *wei as f64 / largest))
-                    d={"M" (500.0 + 120.0 * side) " " (y) "C" (500.0 + 60.0 * side) " " (y) " " (500.0 + 70.0 * side) " " (middle) " 500 " (middle)} {}
-                text x=(500.0 + 126.0 * side) y=(y + 4.0) text-anchor=(inner) { (ether(*wei)) }
-                text.address x=(500.0 + 498.0 * side) y=(y + 4.0) text-anchor=(outer) { (label) }
+    let leg = |[from, to]: [&str; 2], way: &str, parties: &[Party]| {
+        let (sum, first) = (Sum::of(parties), parties.iter().map(|party| party.first).min().unwrap_or_default());
+        let share = (sum.weight() / largest.max(f64::MIN_POSITIVE)).min(1.0).sqrt();
+        html! { .leg data-from=(from) data-to=(to) data-way=(way) data-share=(format!("{share:.2}")) {
+            @for amount in amounts(&sum, TOKENS_SHOWN) { b { (amount) } }
+            small { @if sum.transfers > 1 { (grouped(sum.transfers as u128)) "× from " } (date(first, "%Y-%m-%d")) }
+        } }
+    };
+    let (payers, other_payers) = trail.payers.split_at(trail.payers.len().min(PAYERS_SHOWN));
+    html! {
+        money-flow { div {
+            svg aria-hidden="true" {}
+            // A payer has a box of its own even if it is also paid, so that the money always runs downwards.
+            @for payer in payers {
+                @let name = format!("payer-{}", payer.address);
+                .stop data-stop=(name) { (account(source, payer.address, source.brief(payer.address))) }
+                (leg([&name, &subject], "in", std::slice::from_ref(payer)))
             }
+            @if !other_payers.is_empty() {
+                .stop.rest data-stop="payers" { (counted(other_payers.len(), "more payer")) }
+                (leg(["payers", &subject], "in", other_payers))
+            }
+            @for stop in &trail.stops {
+                (reached(source, trail, stop, follow))
+                @if let Some(onward) = &stop.onward {
+                    @let (name, (shown, rest)) = (stop.address.to_string(), onward.payees.split_at(onward.shown));
+                    @for payee in shown { (leg([&name, &payee.address.to_string()], "out", std::slice::from_ref(payee))) }
+                    @if !rest.is_empty() {
+                        @let (others, label) = (format!("payees-{name}"), counted(rest.len(), "more payee"));
+                        .stop.rest data-stop=(others) {
+                            @if let Some(link) = follow(stop.address) { a.follow href=(link) { (label) } } @else { (label) }
+                        }
+                        (leg([&name, &others], "out", rest))
+                    }
+                }
+            }
+        } }
+        @if trail.stops[1..].iter().any(|stop| stop.onward.is_some()) {
+            p.soft { "A later hop shows what that account paid once this money had reached it, which can include other money." }
         }
-        circle.mark cx="500" cy=(middle) r="12" { title { "This account" } }
-    } } }
+    }
+}
+
+fn account(source: &dyn Source, at: Address, brief: Option<Brief>) -> Markup {
+    html! { (address(source, at)) @if let Some(brief) = brief { (badges(brief)) } }
+}
+
+fn reached(source: &dyn Source, trail: &Trail, stop: &Stop, follow: &dyn Fn(Address) -> Option<String>) -> Markup {
+    let is_subject = stop.address == trail.stops[0].address;
+    let (is_latest, is_cash_out) = (!is_subject && stop.address == trail.latest(), !is_subject && stop.is_cash_out());
+    html! { .stop.subject[is_subject].latest[is_latest].cash-out[is_cash_out] data-stop=(stop.address) {
+        (account(source, stop.address, stop.brief))
+        @match &stop.onward {
+            _ if is_cash_out => p { b.out { "Cash-out." } " A service pools what it is paid." },
+            None => @if let Some(link) = follow(stop.address) {
+                a.follow href=(link) aria-label={"Follow " (stop.address)} { "Follow ↓" }
+            },
+            Some(onward) if onward.cut => p { "Busy: only its next " (grouped(ROWS_A_HOP as u128)) " transfers were read." },
+            Some(onward) if onward.payees.is_empty() => p { "The trail ends: the data has no later payment from it." },
+            Some(_) => {}
+        }
+    } }
 }

@@ -1,19 +1,34 @@
-//! Self-contained pages: one file each, which loads nothing from elsewhere.
+//! Self-contained pages, one file each, which load nothing from elsewhere; and the views of accounts that the
+//! analyst's page shares with them.
 
+mod account;
+pub mod assets;
 mod chart;
+mod evidence;
 mod flow;
 mod graph;
+mod inline;
+mod lookalike;
 mod scan;
 mod study;
 mod timeline;
 
+pub use account::{Slots, account, basis};
+use assets::{Asset, Kind};
+pub use flow::flow;
 pub use graph::graph;
+pub use inline::{badge, category, sentence};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-pub use scan::scan;
+pub use scan::{scan, tally, trust};
 pub use study::{evaluation, study};
 
 fn page(title: &str, notes: &[String], body: Markup) -> String {
+    page_with(title, notes, body, &[])
+}
+
+fn page_with(title: &str, said: &[String], body: Markup, more: &[Asset]) -> String {
     let policy = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+    let of_kind = |kind: Kind| assets::BASE.iter().chain(more).filter(move |asset| asset.kind == kind);
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -22,17 +37,33 @@ fn page(title: &str, notes: &[String], body: Markup) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(policy);
                 title { "Gillnet: " (title) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                @for asset in of_kind(Kind::Style) { style { (PreEscaped(asset.text)) } }
             }
             body {
-                header { p.brand { "Gillnet" } h1 { (title) } }
-                @if !notes.is_empty() { ul.notes { @for note in notes { li { (note) } } } }
-                main { (body) }
-                script { (PreEscaped(include_str!("page.js"))) }
+                main {
+                    header { p.brand { "Gillnet" } h1 { (title) } }
+                    (notes(said))
+                    (body)
+                }
+                @for asset in of_kind(Kind::Script) { (library(asset)) }
+                @for asset in of_kind(Kind::Module) { script type="module" { (PreEscaped(asset.text)) } }
             }
         }
     }
     .into_string()
+}
+
+/// The licence's whole text stands in for the library's comments, which point to files and sites outside the page.
+fn library(asset: &Asset) -> Markup {
+    let code = asset.text.lines().filter(|line| !line.starts_with("/*!") && !line.starts_with("//#"));
+    html! {
+        @if let Some(licence) = asset.licence { template { (asset.name) "\n" (licence) } }
+        script { @for line in code { (PreEscaped(line)) "\n" } }
+    }
+}
+
+pub fn notes(notes: &[String]) -> Markup {
+    html! { @if !notes.is_empty() { ul.notes { @for note in notes { li { (sentence(note)) } } } } }
 }
 
 /// A table that a click on a heading sorts. A cell's `data-sort` stands in for its text.

@@ -1,0 +1,108 @@
+//! The tables behind a verdict: who lost what, the transfers, and the approvals.
+
+use gillnet_detect::scan::{Category, Evidence, Grant, Risk, Transaction, Verdict};
+use gillnet_features::words::{counted, grouped};
+use gillnet_ledger::{ApprovalKind, Time, TxHash};
+use maud::{Markup, html};
+
+use super::inline::{address, amount, amounts};
+use super::sortable;
+use crate::trail::{Party, Source, Sum, Trail};
+use crate::wording::{date, ether};
+
+const MOST_VICTIMS: usize = 10;
+const TOKENS_SHOWN: usize = 3;
+
+/// The verdict's victims paid ETH. Those who lost tokens to a rule's suspect are among the trail's payers.
+pub(super) fn losses(source: &dyn Source, verdict: &Verdict, trail: &Trail) -> Markup {
+    let Some(evidence) = verdict.evidence.as_deref().filter(|_| verdict.risk >= Risk::Medium) else { return html! {} };
+    let lost_ether = |payer: &Party| evidence.victims.iter().any(|victim| victim.address == payer.address);
+    let lost_tokens = |payer: &Party| {
+        !verdict.findings.is_empty()
+            && payer.sum.wei == 0
+            && source.brief(payer.address).is_some_and(|brief| brief.category == Some(Category::Victim))
+    };
+    let in_tokens: Vec<&Party> = trail.payers.iter().filter(|payer| lost_tokens(payer)).collect();
+    let shown: Vec<_> =
+        trail.payers.iter().filter(|payer| lost_ether(payer) || lost_tokens(payer)).take(MOST_VICTIMS).collect();
+    let listed = |sum: &Sum| html! { @for (at, amount) in amounts(sum, TOKENS_SHOWN).iter().enumerate() { @if at > 0 { ", " } (amount) } };
+    let rows = html! { @for victim in &shown { tr {
+        td { (address(source, victim.address)) }
+        td data-sort=(victim.sum.weight()) { (listed(&victim.sum)) }
+        td data-sort=(victim.sum.transfers) { (grouped(victim.sum.transfers as u128)) }
+        td { (minute(victim.first)) }
+    } } };
+    let count = evidence.victim_count + in_tokens.len();
+    html! { section.losses {
+        h3 { "Victims and losses" }
+        p {
+            @if evidence.victim_count > 0 {
+                b { (counted(evidence.victim_count, "account")) } " paid it " b { (ether(evidence.victim_wei)) } " and got less than half back. "
+            }
+            @if !in_tokens.is_empty() { b { (counted(in_tokens.len(), "account")) } " lost " b { (listed(&Sum::of(in_tokens))) } " to it. " }
+            @if count == 0 { "No victim's payment to this address was seen." }
+            @if count > shown.len() { "These are the largest." }
+        }
+        @if !shown.is_empty() { (sortable(["Payer", "Paid", "Transfers", "First paid, UTC"], rows)) }
+    } }
+}
+
+/// A rule's proof is in plain view, and the largest transfers are a click away.
+pub(super) fn evidence(source: &dyn Source, evidence: &Evidence) -> Markup {
+    let (proof, largest): (Vec<_>, Vec<_>) = evidence.transactions.iter().partition(|transaction| transaction.proof);
+    html! { @if !evidence.transactions.is_empty() || !evidence.approvals.is_empty() { section.evidence {
+        h3 { "Evidence" }
+        @if !proof.is_empty() { (transactions(source, &proof)) }
+        @if !evidence.approvals.is_empty() { details open { summary { "Approvals" } (approvals(source, &evidence.approvals)) } }
+        @if !largest.is_empty() { details { summary { "Largest transactions" } (transactions(source, &largest)) } }
+    } } }
+}
+
+fn transactions(source: &dyn Source, transactions: &[&Transaction]) -> Markup {
+    let rows = html! { @for transaction in transactions { tr {
+        td { (minute(transaction.time)) }
+        td data-sort=(transaction.wei) {
+            (amount(transaction.wei, transaction.token.as_ref()))
+        }
+        td {
+            (line("from", address(source, transaction.from)))
+            (line("to", address(source, transaction.to)))
+        }
+        td {
+            (place(transaction.hash, transaction.block))
+            @if let Some(contract) = transaction.token.as_ref().and_then(|token| token.contract) { (line("token", address(source, contract))) }
+        }
+    } } };
+    sortable(["Time, UTC", "Amount", "Accounts", "Transaction"], rows)
+}
+
+fn approvals(source: &dyn Source, approvals: &[Grant]) -> Markup {
+    let rows = html! { @for approval in approvals { tr {
+        td { (minute(approval.time)) }
+        td { @match approval.kind {
+            ApprovalKind::Allowance => "an allowance",
+            ApprovalKind::Item => "one NFT",
+            ApprovalKind::Operator => "a whole collection",
+            ApprovalKind::Permit2 => "a Permit2 allowance",
+            ApprovalKind::Delegation => "the account (EIP-7702)",
+        } }
+        td { (line("from", address(source, approval.owner))) (line("to", address(source, approval.spender))) }
+        td {
+            (place(approval.hash, approval.block))
+            @if let Some(contract) = approval.token { (line("token", address(source, contract))) }
+        }
+    } } };
+    sortable(["Time, UTC", "Granted", "Accounts", "Transaction"], rows)
+}
+
+fn minute(time: Time) -> String {
+    date(time, "%Y-%m-%d %H:%M")
+}
+
+fn line(label: &str, content: Markup) -> Markup {
+    html! { .line { small { (label) } " " (content) } }
+}
+
+fn place(hash: Option<TxHash>, block: Option<u32>) -> Markup {
+    html! { @if let Some(hash) = hash { code.hash { (hash) } } @else if let Some(block) = block { "in block " (block) } }
+}
