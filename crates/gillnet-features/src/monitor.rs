@@ -52,6 +52,11 @@ impl Monitor {
         }
     }
 
+    /// Shows a note without keeping it, for a process that runs for months.
+    pub fn log(&self, text: &str) {
+        self.tell(|observer| observer.note(text));
+    }
+
     pub fn notes(&self) -> Vec<String> {
         self.notes.lock().unwrap().clone()
     }

@@ -48,8 +48,8 @@ pub fn read_memory(sources: Vec<Source>, options: &ReadOptions) -> Result<Loaded
 }
 
 /// Reads the input as [`read`] does, but also accepts files without times or transfers.
-pub fn inspect(inputs: &[PathBuf], options: &ReadOptions) -> Result<Inspection> {
-    let sources = inputs.iter().map(Source::from).collect();
+pub fn inspect(inputs: impl IntoIterator<Item: Into<Source>>, options: &ReadOptions) -> Result<Inspection> {
+    let sources = inputs.into_iter().map(Into::into).collect();
     load(sources, options, |files, assembled, passed_over| Ok(Inspection::new(files, &assembled, passed_over)))
 }
 

@@ -17,6 +17,8 @@ pub(crate) enum Error {
     #[error(transparent)]
     Detect(#[from] gillnet_detect::Error),
     #[error(transparent)]
+    Watch(#[from] gillnet_watch::Error),
+    #[error(transparent)]
     Simulation(#[from] gillnet_sim::SettingsError),
     #[error(transparent)]
     Threads(#[from] rayon::ThreadPoolBuildError),

@@ -8,7 +8,7 @@ use gillnet_rules::Finding;
 use super::Judge;
 use super::reasons::Subject;
 use super::scale::Scale;
-use super::scoring::{is_brief_dump, score_some};
+use super::scoring::{is_brief_dump, is_new, score_some};
 use super::standing::Standing;
 use crate::Error;
 
@@ -110,6 +110,11 @@ impl Judge {
             self.standings[account.index()].take(scored);
         }
         addresses
+    }
+
+    /// Whether the ledger holds the first transaction that the account ever sent.
+    pub fn is_new(&self, address: Address) -> bool {
+        self.ledger.account(address).is_some_and(|account| is_new(&self.ledger, account))
     }
 
     /// Makes up the scores that were put off.

@@ -70,7 +70,7 @@ pub(super) fn score_some(workspace: &Workspace, model: &Model, accounts: &[Accou
 }
 
 /// Whether the first transaction that it ever sent is here, so that it is neither a contract nor met in mid-life.
-fn is_new(ledger: &Ledger, account: AccountId) -> bool {
+pub(super) fn is_new(ledger: &Ledger, account: AccountId) -> bool {
     let columns = ledger.columns();
     let is_first = |&row: &Row| {
         columns.from[row as usize] == account

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use gillnet_features::Workspace;
 use gillnet_ledger::Labels;
 
-use crate::flags::{LabelFlags, ReadFlags};
+use crate::flags::{LabelFlags, ReadFlags, opened};
 use crate::output::{Format, OutputFlags};
 use crate::{Context, Error};
 
@@ -32,7 +32,8 @@ impl Inspect {
             return output
                 .write_text(&gillnet_report::html::graph(&Workspace::new(&ledger, &context.monitor), &labels));
         }
-        let inspection = self.reading.with(context, |options| gillnet_io::inspect(&self.inputs, options))?;
+        let sources: Vec<_> = self.inputs.iter().map(|path| opened(path.into())).collect::<Result<_, _>>()?;
+        let inspection = self.reading.with(context, |options| gillnet_io::inspect(sources, options))?;
         if output.format == Format::Json {
             output.write_json(&inspection)
         } else {

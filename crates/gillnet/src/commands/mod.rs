@@ -14,6 +14,7 @@ mod simulate;
 mod study;
 mod train;
 mod verdicts;
+mod watch;
 
 use std::sync::Arc;
 
@@ -37,6 +38,7 @@ pub(crate) enum Command {
     Scan(scan::Scan),
     Check(check::Check),
     Fetch(fetch::Fetch),
+    Watch(watch::Watch),
     Demo(demo::Demo),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
@@ -55,6 +57,7 @@ impl Command {
             Self::Scan(command) => return command.run(context),
             Self::Check(command) => return command.run(context),
             Self::Fetch(command) => command.run(context),
+            Self::Watch(command) => command.run(context),
             Self::Demo(command) => command.run(context),
             Self::Inspect(command) => command.run(context),
             Self::Convert(command) => command.run(context),

@@ -41,7 +41,7 @@ impl BlockRange {
 }
 
 /// Digits, with or without separators, in hex, or with `k` or `M` after them.
-fn block_number(text: &str) -> Option<u64> {
+pub(super) fn block_number(text: &str) -> Option<u64> {
     let text = text.trim().to_lowercase();
     if let Some(hex) = text.strip_prefix("0x") {
         return u64::from_str_radix(hex, 16).ok();

@@ -53,7 +53,8 @@ impl ReadFlags {
     }
 
     pub(crate) fn read(&self, inputs: &[PathBuf], context: &Context) -> Result<Ledger, Error> {
-        let loaded = self.with(context, |options| gillnet_io::read(inputs, options))?;
+        let sources = inputs.iter().map(|path| super::opened(path.into())).collect::<Result<_, _>>()?;
+        let loaded = self.with(context, |options| gillnet_io::read_memory(sources, options))?;
         loaded.notes.into_iter().for_each(|note| context.monitor.note(note));
         // `--chain 1` cannot make mainnet of blocks that show otherwise.
         Ok(match self.chain.map(Chain::from_id) {

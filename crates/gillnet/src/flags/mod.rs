@@ -1,6 +1,7 @@
 //! Flags that several commands share, and what they resolve to.
 
 mod blocks;
+mod follow;
 mod input;
 mod judge;
 mod method;
@@ -10,6 +11,7 @@ use std::str::FromStr;
 
 pub(crate) use blocks::BlockRange;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub(crate) use follow::{FollowFlags, opened};
 pub(crate) use input::{Inputs, LabelFlags, ReadFlags, read_accounts, read_labels};
 pub(crate) use judge::{JudgeFlags, risk};
 pub(crate) use method::{EmbeddingFlags, MethodFlags, PlanFlags};

@@ -6,7 +6,7 @@ use gillnet_chain::{ETHERSCAN, Explorer, Limits, Node};
 
 use crate::Error;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct ExplorerFlags {
     /// An API that speaks Etherscan's protocol. It is sent ETHERSCAN_API_KEY, if that is set [default: Etherscan]
     #[arg(long, value_name = "URL", help_heading = "Explorer")]
