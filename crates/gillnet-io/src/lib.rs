@@ -27,7 +27,7 @@ pub use decode::trace_path::pack as pack_call_path;
 pub use decode::{Authorization, ETH_LOGGER, Event, decode_log, predates_status};
 pub use error::Error;
 pub use inspection::{Counts, Inspection, Recognised, Skipped};
-pub use labels::{Labelled, Listed, read_addresses, read_labels, read_list};
+pub use labels::{Labelled, Listed, TokenList, read_addresses, read_labels, read_list, read_token_list};
 pub use limits::{MOST_DECIMALS, SYMBOL_CHARS};
 pub use options::{ColumnChoice, DateOrder, DecimalMark, Progress, ReadOptions, Unit};
 pub use read::{Loaded, inspect, read, read_memory};

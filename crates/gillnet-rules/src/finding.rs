@@ -57,6 +57,25 @@ pub struct Finding {
     pub witness: Option<Address>,
 }
 
+impl Finding {
+    /// One that the latest of these rows completes.
+    pub(crate) fn new(subject: Address, rule: Rule, role: Role, reason: String, rows: Vec<Row>) -> Self {
+        Self {
+            subject,
+            rule,
+            role,
+            reason,
+            loss: false,
+            trigger: rows.iter().copied().max().unwrap_or_default(),
+            rows,
+            approvals: Vec::new(),
+            planted: Vec::new(),
+            imitation: None,
+            witness: None,
+        }
+    }
+}
+
 /// All findings about one address, in short.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use gillnet_features::words::counted;
 use gillnet_ledger::Address;
 use gillnet_rules::{Role, Rule};
+use hashbrown::HashSet;
 use serde::Serialize;
 
 use super::reasons::Subject;
@@ -47,13 +48,16 @@ impl Judge {
         }
         let mut found: Vec<_> = self.rules.findings(subject.address).collect();
         found.sort_by_key(|finding| Reverse((finding.role, finding.loss)));
+        let evidence = evidence.get_or_insert_default();
+        evidence.cite_as_proof(&self.ledger, found.iter().flat_map(|finding| finding.rows.iter().copied()));
+        // An attack that is repeated adds evidence, but nothing new to say.
+        let mut said = HashSet::new();
+        found.retain(|&finding| said.insert(&finding.reason));
         reasons.extend(found.iter().take(MOST_REASONS).map(|finding| finding.reason.clone()));
         if found.len() > MOST_REASONS {
             reasons.push(format!("the rules made {} about it", counted(found.len() - MOST_REASONS, "more finding")));
         }
         found.truncate(MOST_FINDINGS);
-        let evidence = evidence.get_or_insert_default();
-        evidence.cite_as_proof(&self.ledger, found.iter().flat_map(|finding| finding.rows.iter().copied()));
         evidence.cite_approvals(&self.ledger, found.iter().flat_map(|finding| finding.approvals.iter().copied()));
         let shown = |finding: &gillnet_rules::Finding| Finding {
             rule: finding.rule,

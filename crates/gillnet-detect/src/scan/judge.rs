@@ -76,6 +76,11 @@ impl Judge {
         monitor.stage("rules", |_| {
             rules.advance(&mut ledger);
         });
+        if let Some((payer, recipient)) = options.rules.payment.filter(|payment| ledger.account(payment.0).is_some())
+            && rules.findings(recipient).filter_map(|finding| finding.imitation).all(|of| of.lookalike != recipient)
+        {
+            monitor.note(format!("{recipient} is no lookalike of an address that {payer} was seen to deal with"));
+        }
         Ok(Self {
             ledger,
             model: model.clone(),

@@ -3,6 +3,7 @@
 mod parsed;
 mod structured;
 mod table;
+mod tokens;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +14,7 @@ use crate::Source;
 use crate::error::{Error, Result};
 use crate::text::{count, some_of};
 use parsed::Parsed;
+pub use tokens::{TokenList, read_token_list};
 use words::Word;
 
 #[derive(Clone, Debug, Default)]

@@ -23,7 +23,7 @@ pub(super) fn read(text: &str) -> Result<Option<List>> {
     text.lines().any(|line| line.starts_with("tags:")).then(|| read_tagpack(text)).transpose()
 }
 
-fn spell(value: &Value) -> String {
+pub(super) fn spell(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Null => String::new(),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gillnet_detect::Model;
@@ -22,18 +23,27 @@ pub(crate) struct JudgeFlags {
     /// Addresses that you trust
     #[arg(long, value_name = "LIST")]
     allow: Vec<PathBuf>,
+    /// A token list in the JSON of tokenlists.org: its contracts are real, and its symbols well known
+    #[arg(long, value_name = "FILE")]
+    tokens: Vec<PathBuf>,
 }
 
 impl JudgeFlags {
     /// The files that these flags name.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.model.iter().chain(&self.known).chain(&self.allow).map(PathBuf::as_path)
+        self.model.iter().chain(&self.known).chain(&self.allow).chain(&self.tokens).map(PathBuf::as_path)
     }
 
     /// Reads the model, and the lists into `options`.
-    pub(crate) fn load(&self, options: Options, context: &Context) -> Result<(Model, Options), Error> {
+    pub(crate) fn load(&self, mut options: Options, context: &Context) -> Result<(Model, Options), Error> {
         let (known, allow) =
             (read_lists(&self.known, Label::Phishing, context)?, read_lists(&self.allow, Label::Benign, context)?);
+        for path in &self.tokens {
+            let list = gillnet_io::read_token_list(path)?;
+            list.notes.into_iter().for_each(|note| context.monitor.note(note));
+            let known = Arc::make_mut(&mut options.rules.tokens);
+            list.tokens.iter().for_each(|(chain, token)| known.add(*chain, token));
+        }
         let model = self.model.as_deref().map_or_else(|| Ok(Model::built_in()), read_model)?;
         Ok((model, Options { known, allow, ..options }))
     }

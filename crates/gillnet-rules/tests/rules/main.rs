@@ -1,0 +1,8 @@
+//! Attacks and their innocent twins, each read whole, block by block, and across reorganisations.
+
+mod batch;
+mod counterfeit;
+mod payment;
+mod poisoning;
+mod random;
+mod support;
