@@ -5,6 +5,8 @@
 
 mod shap;
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Matrix, TreeSettings, Trees};
@@ -30,11 +32,14 @@ struct Tree {
     covers: Vec<f32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SymmetricTrees {
     width: usize,
     bias: f32,
     trees: Vec<Tree>,
+    /// One for each tree, kept so that explaining one row costs little more than scoring it.
+    #[serde(skip)]
+    games: OnceLock<Vec<shap::Game>>,
 }
 
 impl SymmetricTrees {
@@ -67,7 +72,8 @@ impl SymmetricTrees {
             let (values, covers) = level.iter().map(|(node, cover)| (node.leaf_value, *cover)).unzip();
             Tree { questions, values, covers }
         };
-        Self { width: grown.width(), bias, trees: trees.iter().map(|tree| flatten(tree.nodes())).collect() }
+        let trees = trees.iter().map(|tree| flatten(tree.nodes())).collect();
+        Self { width: grown.width(), bias, trees, games: OnceLock::new() }
     }
 
     /// Refuses trees that would be indexed out of bounds, as those from a file might be.

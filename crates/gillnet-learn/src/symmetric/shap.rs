@@ -3,6 +3,8 @@
 //! Each level of a tree is answered left, answered right, or unknown and averaged by cover. One pass from the leaves
 //! up gives the expected value of all 3^depth such states; a leaf's Shapley values are weighted sums of those.
 
+use std::sync::OnceLock;
+
 use super::{DEEPEST, LANES, SymmetricTrees, Tree, blocks};
 use crate::Matrix;
 
@@ -11,12 +13,11 @@ impl SymmetricTrees {
     pub fn explain(&self, matrix: &Matrix) -> Matrix {
         let blocks: Vec<_> = blocks(matrix).collect();
         let mut contributions = vec![0.0; matrix.values().len()];
-        for tree in &self.trees {
-            let game = Game::new(tree);
-            let mut by_leaf = vec![None; tree.values.len()];
+        let games = self.games.get_or_init(|| self.trees.iter().map(Game::new).collect());
+        for (tree, game) in self.trees.iter().zip(games) {
             for (block, rows) in blocks.iter().zip(contributions.chunks_mut(LANES * self.width)) {
                 for (leaf, row) in tree.leaves(block).into_iter().zip(rows.chunks_mut(self.width)) {
-                    let shares = by_leaf[leaf as usize].get_or_insert_with(|| game.shapley(leaf as usize));
+                    let shares = game.by_leaf[leaf as usize].get_or_init(|| game.shapley(leaf as usize));
                     game.columns.iter().zip(shares).for_each(|(&column, share)| row[column] += *share);
                 }
             }
@@ -25,7 +26,8 @@ impl SymmetricTrees {
     }
 }
 
-struct Game {
+#[derive(Clone, Debug)]
+pub(super) struct Game {
     /// The players: the distinct columns that the tree asks about.
     columns: Vec<usize>,
     /// The player of each level, from the root down.
@@ -34,6 +36,8 @@ struct Game {
     expected: Vec<f32>,
     /// Shapley's weight for joining a coalition of each size.
     weights: [f32; DEEPEST + 1],
+    /// The players' values, for the leaves that have been met.
+    by_leaf: Vec<OnceLock<[f32; DEEPEST]>>,
 }
 
 impl Game {
@@ -67,7 +71,7 @@ impl Game {
                 weights[size - 1] * size as f32 / (columns.len() - size) as f32
             };
         }
-        Self { columns, players, expected, weights }
+        Self { columns, players, expected, weights, by_leaf: vec![OnceLock::new(); tree.values.len()] }
     }
 
     fn shapley(&self, leaf: usize) -> [f32; DEEPEST] {
