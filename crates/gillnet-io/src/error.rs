@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::limits::TooLarge;
 use crate::text::{quoted, terminal_safe};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -18,6 +19,7 @@ struct Details {
     column: Option<String>,
     cause: String,
     hint: Option<String>,
+    too_large: bool,
 }
 
 impl Error {
@@ -28,7 +30,19 @@ impl Error {
         Self(Box::new(Details { cause, ..Details::default() }))
     }
 
+    pub(crate) fn too_large(limit: TooLarge) -> Self {
+        Self(Box::new(Details { cause: limit.to_string(), too_large: true, ..Details::default() }))
+    }
+
+    /// Whether the input was refused for what it expands to.
+    pub fn is_too_large(&self) -> bool {
+        self.0.too_large
+    }
+
     pub(crate) fn io(error: std::io::Error) -> Self {
+        if let Some(&limit) = error.get_ref().and_then(|cause| cause.downcast_ref()) {
+            return Self::too_large(limit);
+        }
         match error.kind() {
             std::io::ErrorKind::NotFound => Self::new("there is no such file or folder"),
             std::io::ErrorKind::UnexpectedEof => Self::new("the file is cut short").hint("download or export it again"),

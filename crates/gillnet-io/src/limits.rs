@@ -21,11 +21,22 @@ pub const MOST_DECIMALS: u8 = 77;
 
 const EXPANSION: u64 = 200;
 
-/// What this many compressed bytes may expand to. Real exports expand 3 to 30 times.
-pub(crate) fn expanded(compressed: u64) -> u64 {
-    compressed.saturating_mul(EXPANSION).max(128 * MIB as u64)
+/// What this many compressed bytes may expand to, given the caller's own limit. Real exports expand 3 to 30 times.
+pub(crate) fn expanded(compressed: u64, most: Option<u64>) -> u64 {
+    compressed.saturating_mul(EXPANSION).max(128 * MIB as u64).min(most.unwrap_or(u64::MAX))
 }
 
-pub(crate) fn expansion_message() -> String {
-    format!("it expands to over {EXPANSION} times its size, the limit for compressed input")
+/// Input has outgrown [`expanded`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TooLarge(pub(crate) Option<u64>);
+
+impl std::fmt::Display for TooLarge {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.0 {
+            Some(most) => write!(f, "it expands to over {} MiB, the limit here", most / MIB as u64),
+            None => write!(f, "it expands to over {EXPANSION} times its size, the limit for compressed input"),
+        }
+    }
 }
+
+impl std::error::Error for TooLarge {}

@@ -24,6 +24,8 @@ pub struct ReadOptions {
     /// `--skip-bad-rows`
     pub skip_bad_rows: bool,
     pub progress: Option<Progress>,
+    /// A lower limit on what each compressed, Parquet or xlsx file may expand to, for files from strangers.
+    pub most_bytes: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -77,7 +77,7 @@ pub(crate) fn read_file(input: &Input, context: &Context) -> Result<Vec<Opened>>
         return Ok(one("other", Err(Unrecognised::other("its extension is not that of a table"))));
     }
     let advance = |bytes| context.advance(bytes);
-    let read = || match open(input, &advance)? {
+    let read = || match open(input, context.options.most_bytes, &advance)? {
         Content::Parquet(source) => Ok(one("Parquet", parquet::read(&source, context)?)),
         Content::Batches(schema, table) => Ok(one("Arrow", batches::read(schema, table, context)?)),
         Content::Workbook(bytes) => {
@@ -87,7 +87,7 @@ pub(crate) fn read_file(input: &Input, context: &Context) -> Result<Vec<Opened>>
                     Chunks::new(Box::new(&text[..]), text.len()).and_then(|chunks| csv::read(chunks, context));
                 Ok(Opened { content: content.map_err(|error| error.in_file(&name))?, name, format: "xlsx" })
             };
-            xlsx::sheets_as_csv(&bytes)?.into_iter().map(read_sheet).collect()
+            xlsx::sheets_as_csv(&bytes, context.options.most_bytes)?.into_iter().map(read_sheet).collect()
         }
         Content::Text(reader, size) => {
             let chunks = Chunks::new(reader, size)?;

@@ -25,7 +25,7 @@ pub(crate) enum Content<'a> {
 }
 
 /// `advance` is told of each run of bytes that is read from the file itself.
-pub(crate) fn open<'a>(input: &'a Input, advance: &'a (dyn Fn(u64) + Sync)) -> Result<Content<'a>> {
+pub(crate) fn open<'a>(input: &'a Input, most: Option<u64>, advance: &'a (dyn Fn(u64) + Sync)) -> Result<Content<'a>> {
     let (file, size): (Reader, _) = match &input.source {
         Source::Batches { schema, batches, .. } => return Ok(Content::Batches(schema, batches)),
         Source::Bytes { bytes, .. } if bytes.starts_with(b"PAR1") => {
@@ -49,8 +49,8 @@ pub(crate) fn open<'a>(input: &'a Input, advance: &'a (dyn Fn(u64) + Sync)) -> R
     let mut produced = 0;
     let bound = move |bytes| {
         produced += bytes;
-        if produced > limits::expanded(consumed.load(Relaxed)) {
-            return Err(io::Error::other(limits::expansion_message()));
+        if produced > limits::expanded(consumed.load(Relaxed), most) {
+            return Err(io::Error::other(limits::TooLarge(most)));
         }
         Ok(())
     };
@@ -104,7 +104,7 @@ impl Content<'_> {
             Self::Text(reader, _) => read_whole(reader, Vec::new())?,
             Self::Parquet(source) => parquet::as_csv(&source)?,
             Self::Batches(schema, table) => batches::as_csv(schema, table.iter().cloned().map(Ok))?,
-            Self::Workbook(bytes) => super::xlsx::sheets_as_csv(&bytes)?.into_iter().next().unwrap_or_default().1,
+            Self::Workbook(bytes) => super::xlsx::sheets_as_csv(&bytes, None)?.into_iter().next().unwrap_or_default().1,
         };
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }

@@ -36,8 +36,8 @@ fn guarded<T, E: std::fmt::Display>(call: impl FnOnce() -> Result<T, E>) -> Resu
 }
 
 impl Source {
-    fn metadata(&self) -> Result<ArrowReaderMetadata> {
-        fn load(file: &impl ChunkReader) -> Result<ArrowReaderMetadata> {
+    fn metadata(&self, most: Option<u64>) -> Result<ArrowReaderMetadata> {
+        fn load(file: &impl ChunkReader, most: Option<u64>) -> Result<ArrowReaderMetadata> {
             let plain =
                 guarded(|| ArrowReaderMetadata::load(file, ArrowReaderOptions::new().with_skip_arrow_metadata(true)))?;
             // No real row takes under a few bytes, however its columns are encoded.
@@ -46,8 +46,8 @@ impl Source {
                 .row_groups()
                 .iter()
                 .map(|group| group.total_byte_size().max(group.num_rows().saturating_mul(32)));
-            if sizes.fold(0, |sum: u64, size| sum.saturating_add(size as u64)) > limits::expanded(file.len()) {
-                return Err(Error::new(limits::expansion_message()));
+            if sizes.fold(0, |sum: u64, size| sum.saturating_add(size as u64)) > limits::expanded(file.len(), most) {
+                return Err(Error::too_large(limits::TooLarge(most)));
             }
             // Views point into the decoded pages, so that no string is copied.
             let as_view = |field: &Arc<Field>| match field.data_type() {
@@ -60,8 +60,8 @@ impl Source {
             guarded(|| ArrowReaderMetadata::try_new(Arc::clone(plain.metadata()), options))
         }
         match self {
-            Self::File(path) => load(&File::open(path).map_err(Error::io)?),
-            Self::Memory(bytes) => load(bytes),
+            Self::File(path) => load(&File::open(path).map_err(Error::io)?, most),
+            Self::Memory(bytes) => load(bytes, most),
         }
     }
 
@@ -92,7 +92,7 @@ impl Source {
 }
 
 pub(super) fn read(source: &Source, context: &Context) -> Result<Result<Harvest, Unrecognised>> {
-    let metadata = source.metadata()?;
+    let metadata = source.metadata(context.options.most_bytes)?;
     let plan = match batches::plan(metadata.schema(), context) {
         Ok(plan) => plan,
         Err(unrecognised) => return Ok(Err(unrecognised)),
@@ -116,7 +116,7 @@ pub(super) fn read(source: &Source, context: &Context) -> Result<Result<Harvest,
 }
 
 pub(super) fn as_csv(source: &Source) -> Result<Vec<u8>> {
-    let metadata = source.metadata()?;
+    let metadata = source.metadata(None)?;
     let columns = Vec::from_iter(0..metadata.schema().fields().len());
     let groups = (0..metadata.metadata().num_row_groups()).map(|group| source.batches(&metadata, group, &columns));
     let groups = groups.flat_map(|group| match group {

@@ -8,9 +8,9 @@ use crate::error::{Error, Result};
 use crate::limits;
 
 /// The name and text of each sheet that has any cells.
-pub(super) fn sheets_as_csv(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>> {
-    let mut room = limits::expanded(bytes.len() as u64).min(limits::DOCUMENT_BYTES as u64);
-    check_expansion(bytes, room)?;
+pub(super) fn sheets_as_csv(bytes: &[u8], most: Option<u64>) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut room = limits::expanded(bytes.len() as u64, most).min(limits::DOCUMENT_BYTES as u64);
+    check_expansion(bytes, room, most)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = Vec::new();
     for name in workbook.sheet_names() {
@@ -30,7 +30,7 @@ pub(super) fn sheets_as_csv(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>> {
                 return Err(damaged("its cells are out of order or out of range"));
             }
             if text.len() as u64 > room {
-                return Err(Error::new(limits::expansion_message()));
+                return Err(Error::too_large(limits::TooLarge(most)));
             }
             if let Some(value) = spell(cell.get_value()) {
                 (at.0..row).for_each(|_| end_row(&mut text, std::mem::take(&mut at.1)));
@@ -58,14 +58,14 @@ fn damaged(error: impl std::fmt::Display) -> Error {
 }
 
 /// The sizes that an archive declares can lie, so this unpacks it.
-fn check_expansion(bytes: &[u8], mut room: u64) -> Result<()> {
+fn check_expansion(bytes: &[u8], mut room: u64, most: Option<u64>) -> Result<()> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if archive.index_for_name("xl/workbook.xml").is_none() {
         return Err(Error::new("it is a zip archive, but not an xlsx workbook").hint("unpack it and pass the folder"));
     }
     for entry in 0..archive.len() {
         let size = io::copy(&mut archive.by_index(entry).map_err(damaged)?.take(room + 1), &mut io::sink());
-        room = room.checked_sub(size.map_err(damaged)?).ok_or_else(|| Error::new(limits::expansion_message()))?;
+        room = room.checked_sub(size.map_err(damaged)?).ok_or_else(|| Error::too_large(limits::TooLarge(most)))?;
     }
     Ok(())
 }

@@ -29,7 +29,7 @@ impl Parsed {
     }
 
     fn read(input: &Input, forgiving: bool) -> Result<Self> {
-        let text = open(input, &|_| {})?.into_text()?;
+        let text = open(input, None, &|_| {})?.into_text()?;
         let mut list = match structured::read(&text)? {
             Some(list) => list,
             None => table::read(&text)?,

@@ -26,7 +26,7 @@ pub fn read_token_list(list: impl Into<Source>) -> Result<TokenList> {
 }
 
 fn read(input: &Input) -> Result<TokenList> {
-    let text = open(input, &|_| {})?.into_text()?;
+    let text = open(input, None, &|_| {})?.into_text()?;
     let list: Value =
         serde_json::from_str(&text).map_err(|error| Error::new(format!("it is not valid JSON: {error}")).hint(HINT))?;
     let entries = list.get("tokens").unwrap_or(&list).as_array().map_or(&[][..], Vec::as_slice);

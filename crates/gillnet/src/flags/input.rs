@@ -33,7 +33,7 @@ pub(crate) struct ReadFlags {
     skip_bad_rows: bool,
     /// The id of the chain that the input is from, if it is not Ethereum mainnet
     #[arg(long, value_name = "ID")]
-    chain: Option<u64>,
+    pub(crate) chain: Option<u64>,
 }
 
 impl ReadFlags {
@@ -48,6 +48,7 @@ impl ReadFlags {
             columns: self.column.clone(),
             skip_bad_rows: self.skip_bad_rows,
             progress: Some(Arc::new(move |done, total| monitor.advance(done, total))),
+            most_bytes: None,
         };
         context.monitor.stage("reading", |_| reader(&options))
     }
