@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 /// The examples at one score.
 #[derive(Clone, Copy, Debug)]
@@ -183,14 +184,14 @@ pub fn precision_at(recall: f64, false_positives: Rate, negatives_a_positive: f6
 }
 
 /// A 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Interval {
     pub low: f64,
     pub high: f64,
 }
 
 /// A counted share with its Wilson interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Rate {
     pub count: usize,
     pub of: usize,

@@ -1,13 +1,14 @@
 //! Leave to move someone else's assets.
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::{Address, Time, TxHash, U256};
 
 /// The contract through which a signature can spend any token that its owner has approved it for.
 pub const PERMIT2: Address = alloy_primitives::address!("000000000022d473030f116ddee9f6b43ac78ba3");
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ApprovalKind {
     /// An ERC-20 allowance, set by a call or by a signed permit.

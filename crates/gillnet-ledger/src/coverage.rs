@@ -1,9 +1,10 @@
 //! How much of each account's life a ledger holds.
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 /// Ordered from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Coverage {
     /// Seen only as the counterparty of other accounts.

@@ -15,6 +15,8 @@ pub struct Status {
     pub chain: Option<u64>,
     /// The node's latest block.
     pub head: Option<u64>,
+    /// The block that it is making for: the head less the confirmations, or the last one asked for.
+    pub goal: Option<u64>,
     /// The latest block that was judged and stored.
     pub block: Option<u64>,
     pub block_time: Option<Time>,

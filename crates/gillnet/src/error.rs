@@ -19,6 +19,8 @@ pub(crate) enum Error {
     #[error(transparent)]
     Watch(#[from] gillnet_watch::Error),
     #[error(transparent)]
+    Server(#[from] gillnet_server::Error),
+    #[error(transparent)]
     Simulation(#[from] gillnet_sim::SettingsError),
     #[error(transparent)]
     Threads(#[from] rayon::ThreadPoolBuildError),

@@ -5,6 +5,7 @@ mod error;
 mod flags;
 mod output;
 mod progress;
+mod signals;
 
 use std::ffi::OsString;
 use std::io::Write;

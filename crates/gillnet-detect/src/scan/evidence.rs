@@ -2,15 +2,16 @@
 
 use std::cmp::Reverse;
 
-use gillnet_ledger::{AccountId, Address, Approval, ApprovalKind, Ledger, Row, Time, TxHash, U256, Wei};
+use gillnet_ledger::{AccountId, Address, Approval, ApprovalKind, Ledger, Row, Time, Token, TxHash, U256, Wei};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::dealings::{Party, parties, payments};
 
 /// The most victims, cash-outs, and transactions of each direction that a verdict spells out.
 const MOST_SHOWN: usize = 10;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct Evidence {
     /// The largest in and out, oldest first. For a victim, its payments to accounts at high risk.
     pub transactions: Vec<Transaction>,
@@ -19,6 +20,7 @@ pub struct Evidence {
     pub victim_count: usize,
     /// What all of them paid.
     #[serde(serialize_with = "super::as_text")]
+    #[schema(value_type = String)]
     pub victim_wei: Wei,
     /// Its largest payees.
     pub cash_outs: Vec<Flow>,
@@ -28,15 +30,20 @@ pub struct Evidence {
     rows: Vec<Row>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 pub struct Transaction {
+    #[schema(value_type = u32)]
     pub time: Time,
     #[serde(serialize_with = "super::lower_case")]
+    #[schema(value_type = String)]
     pub from: Address,
     #[serde(serialize_with = "super::lower_case")]
+    #[schema(value_type = String)]
     pub to: Address,
     #[serde(serialize_with = "super::as_text")]
+    #[schema(value_type = String)]
     pub wei: Wei,
+    #[schema(value_type = Option<String>)]
     pub hash: Option<TxHash>,
     pub block: Option<u32>,
     /// What moved, if not ETH.
@@ -45,41 +52,57 @@ pub struct Transaction {
     pub proof: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 pub struct TokenAmount {
     #[serde(serialize_with = "super::lower_case_if_any")]
+    #[schema(value_type = Option<String>)]
     pub contract: Option<Address>,
     /// Chosen by the token's author, so hostile. Empty where unknown.
     pub symbol: String,
     pub decimals: Option<u8>,
     /// In the token's smallest unit.
     #[serde(serialize_with = "super::as_text")]
+    #[schema(value_type = String)]
     pub amount: U256,
 }
 
 /// All that went one way between two accounts.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Flow {
     #[serde(serialize_with = "super::lower_case")]
+    #[schema(value_type = String)]
     pub address: Address,
     #[serde(serialize_with = "super::as_text")]
+    #[schema(value_type = String)]
     pub wei: Wei,
     pub transfers: usize,
 }
 
 /// An approval that a rule cites.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Grant {
     pub kind: ApprovalKind,
+    #[schema(value_type = u32)]
     pub time: Time,
     #[serde(serialize_with = "super::lower_case")]
+    #[schema(value_type = String)]
     pub owner: Address,
     #[serde(serialize_with = "super::lower_case")]
+    #[schema(value_type = String)]
     pub spender: Address,
     #[serde(serialize_with = "super::lower_case_if_any")]
+    #[schema(value_type = Option<String>)]
     pub token: Option<Address>,
+    #[schema(value_type = Option<String>)]
     pub hash: Option<TxHash>,
     pub block: Option<u32>,
+}
+
+impl TokenAmount {
+    pub fn new(token: &Token, amount: U256) -> Self {
+        let decimals = if token.nft { Some(0) } else { token.decimals };
+        Self { contract: token.contract, symbol: token.symbol.clone(), decimals, amount }
+    }
 }
 
 impl Transaction {
@@ -93,12 +116,7 @@ impl Transaction {
             wei: columns.wei[at],
             hash: columns.hash.get(row),
             block: columns.block.get(row),
-            token: columns.token.get(row).map(|(token, amount)| TokenAmount {
-                contract: token.contract,
-                symbol: token.symbol.clone(),
-                decimals: if token.nft { Some(0) } else { token.decimals },
-                amount,
-            }),
+            token: columns.token.get(row).map(|(token, amount)| TokenAmount::new(token, amount)),
             proof: false,
         }
     }

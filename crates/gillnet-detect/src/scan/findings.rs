@@ -7,6 +7,7 @@ use gillnet_ledger::Address;
 use gillnet_rules::{Role, Rule};
 use hashbrown::HashSet;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::reasons::Subject;
 use super::{Evidence, Judge};
@@ -14,7 +15,7 @@ use super::{Evidence, Judge};
 const MOST_FINDINGS: usize = 10;
 const MOST_REASONS: usize = 3;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Finding {
     pub rule: Rule,
     pub role: Role,
@@ -25,13 +26,16 @@ pub struct Finding {
 }
 
 /// An address made to pass for another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Imitation {
     #[serde(serialize_with = "super::lower_case")]
+    #[schema(value_type = String)]
     pub lookalike: Address,
     #[serde(serialize_with = "super::lower_case")]
+    #[schema(value_type = String)]
     pub imitated: Address,
     #[serde(serialize_with = "super::lower_case")]
+    #[schema(value_type = String)]
     pub victim: Address,
 }
 

@@ -26,6 +26,13 @@ impl Judge {
         self.ledger.addresses().iter().zip(self.victims()).filter(|pair| pair.1).map(|pair| *pair.0).collect()
     }
 
+    /// What [`Self::list`] gives without the words: each address, and whether the user asked about it.
+    pub fn listed(&self) -> (Vec<(Address, bool)>, Tally) {
+        let (mut subjects, tally) = self.choose();
+        subjects.par_sort_unstable_by_key(order);
+        (subjects.iter().map(|subject| (subject.address, subject.asked)).collect(), tally)
+    }
+
     pub(super) fn subject_at(&self, account: AccountId) -> Subject {
         let (address, standing) = (self.ledger.address(account), *self.standing(account));
         Subject { address, account: Some(account), standing, victim: false, asked: false, paid: None }

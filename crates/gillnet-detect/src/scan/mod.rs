@@ -24,6 +24,7 @@ use gillnet_ledger::{Address, Ledger, Time};
 pub use gillnet_rules::{self as rules, Role, Rule};
 pub use judge::Judge;
 use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
 pub use verdict::{Basis, Brief, Category, Decision, Risk, Verdict};
 
 use crate::{Card, Error, Model};
@@ -45,7 +46,7 @@ pub struct Options {
 }
 
 /// The accounts judged, listed or not.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Tally {
     pub high: usize,
     pub medium: usize,

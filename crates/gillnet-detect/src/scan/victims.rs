@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use gillnet_features::words::{counted, ether};
-use gillnet_ledger::{AccountId, eth};
+use gillnet_ledger::{AccountId, Address, eth};
 use rayon::prelude::*;
 
 use super::dealings::{Dealing, Party, payments, sum_by_party, token_payments};
@@ -17,6 +17,11 @@ const MOST_LOSSES: usize = 3;
 impl Judge {
     pub(super) fn standing(&self, account: AccountId) -> &Standing {
         &self.standings[account.index()]
+    }
+
+    /// Whether its verdict calls it a victim, whatever its own risk. The cost grows with its history.
+    pub fn lost_money(&self, address: Address) -> bool {
+        self.is_victim(&self.subject(address))
     }
 
     pub(super) fn is_victim(&self, subject: &Subject) -> bool {

@@ -136,6 +136,7 @@ impl Follower {
         self.handle.lock().head = Some(head.number);
         let until = self.settings.until.unwrap_or(u64::MAX);
         let latest = head.number.saturating_sub(self.settings.confirmations).min(until);
+        self.handle.lock().goal = Some(latest);
         if !self.identified {
             fork::identify(&self.store, &self.source, self.settings.from, latest)?;
             self.identified = true;

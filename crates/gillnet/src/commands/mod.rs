@@ -10,6 +10,7 @@ mod inspect;
 mod rebuild;
 mod sample;
 mod scan;
+mod serve;
 mod simulate;
 mod study;
 mod train;
@@ -39,6 +40,7 @@ pub(crate) enum Command {
     Check(check::Check),
     Fetch(fetch::Fetch),
     Watch(watch::Watch),
+    Serve(serve::Serve),
     Demo(demo::Demo),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
@@ -58,6 +60,7 @@ impl Command {
             Self::Check(command) => return command.run(context),
             Self::Fetch(command) => command.run(context),
             Self::Watch(command) => command.run(context),
+            Self::Serve(command) => command.run(context),
             Self::Demo(command) => command.run(context),
             Self::Inspect(command) => command.run(context),
             Self::Convert(command) => command.run(context),

@@ -1,10 +1,8 @@
 use gillnet_detect::scan::Options;
 use gillnet_watch::Outlet;
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::iterator::Signals;
-use signal_hook::low_level::emulate_default_handler;
 
 use crate::flags::{ExplorerFlags, FollowFlags, JudgeFlags, NodeFlags};
+use crate::signals::until_signal;
 use crate::{Context, Error};
 
 /// Follow a chain, and print an alert as a JSON line when an account first becomes high risk
@@ -28,17 +26,8 @@ impl Watch {
         let (judging, output) = (self.judging.load(Options::default(), context)?, Outlet::lines(std::io::stdout()));
         let follower = self.following.open(node, &self.explorer, judging, Some(output), context)?;
 
-        let (mut signals, handle) = (Signals::new([SIGINT, SIGTERM])?, follower.handle());
-        let listening = signals.handle();
-        std::thread::spawn(move || {
-            let mut signals = signals.forever();
-            signals.next();
-            handle.stop();
-            // The store survives any end, so the impatient get theirs at once.
-            signals.next().map(emulate_default_handler)
-        });
-        let followed = follower.run(|_| {});
-        listening.close();
+        let handle = follower.handle();
+        let followed = until_signal(move || handle.stop(), || follower.run(|_| {}))?;
         Ok(followed?)
     }
 }
