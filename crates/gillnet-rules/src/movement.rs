@@ -5,7 +5,7 @@ use gillnet_ledger::{AccountId, Address, Kind, Ledger, Row, Token, U256, eth};
 use crate::tokens::{Nature, Tokens, Worth};
 
 /// Roughly a dollar.
-const CRUMB_ETH: f64 = 0.001;
+pub(crate) const CRUMB_ETH: f64 = 0.001;
 /// With unknown decimals: a dollar of USDT or USDC, which have the fewest among the major tokens.
 const CRUMB_UNITS: f64 = 1e6;
 

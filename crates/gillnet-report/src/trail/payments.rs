@@ -1,7 +1,9 @@
 //! An account's payments in ETH and tokens, summed by counterparty.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use gillnet_detect::scan::rules::Tokens;
 use gillnet_detect::scan::{TokenAmount, Transaction, any_payment};
 use gillnet_ledger::{AccountId, Address, Ledger, Row, Time, Wei, eth};
 
@@ -45,8 +47,10 @@ impl Sum {
     }
 }
 
-fn weight(_token: &TokenAmount) -> f64 {
-    0.0
+/// Anyone can mint any amount of their own token, so only the major ones weigh anything.
+fn weight(token: &TokenAmount) -> f64 {
+    static MAJOR: LazyLock<Tokens> = LazyLock::new(Tokens::default);
+    token.contract.and_then(|contract| MAJOR.rough_ether(contract, token.amount)).unwrap_or(0.0)
 }
 
 /// All that went one way between an account and this one.

@@ -2,8 +2,10 @@
 
 mod spelling;
 
-use gillnet_ledger::{Address, Chain, Token};
+use gillnet_ledger::{Address, Chain, Token, U256};
 use hashbrown::HashMap;
+
+use crate::movement::CRUMB_ETH;
 
 /// The built-in table of major tokens, and the user's token lists.
 #[derive(Clone, Debug)]
@@ -65,6 +67,12 @@ impl Tokens {
             self.contracts.entry(contract).or_insert(Worth { decimals: token.decimals, ..Worth::UNKNOWN });
             self.name(&token.symbol, chain, false);
         }
+    }
+
+    /// What an amount of a listed token is very roughly worth in ETH: enough to order payments, and never to show.
+    pub fn rough_ether(&self, contract: Address, amount: U256) -> Option<f64> {
+        let Worth { decimals, dollar } = *self.contracts.get(&contract)?;
+        Some(f64::from(amount) / 10f64.powi(decimals?.into()) / dollar * CRUMB_ETH)
     }
 
     fn add_major(&mut self, line: &str) -> Option<()> {
