@@ -27,7 +27,7 @@ use gillnet_detect::Model;
 use gillnet_detect::scan::{Judge, Options};
 use gillnet_watch::Follower;
 pub(crate) use neighbours::{Direction, Neighbours};
-pub(crate) use queue::{Filter, QueuePage};
+pub(crate) use queue::{Counts, Filter, QueuePage};
 use rand::TryRng;
 use serde::Serialize;
 use tokio::sync::Semaphore;

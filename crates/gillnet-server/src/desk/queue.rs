@@ -80,16 +80,20 @@ pub(crate) struct QueuePage {
 }
 
 impl Filter {
+    /// Whether it asks for accounts below `medium` without naming a risk.
+    pub(crate) fn lifts_risk(&self) -> bool {
+        self.category.is_some()
+            || self.basis.is_some_and(|basis| basis != Basis::Model)
+            || self.state == Some(State::Dismissed)
+    }
+
     fn admits(&self, standing: &Standing) -> bool {
         let (brief, state) = (&standing.brief, self.state.unwrap_or_default());
-        let any_risk = self.category.is_some()
-            || self.basis.is_some_and(|basis| basis != Basis::Model)
-            || state == State::Dismissed;
         let of_category = |category| match category {
             Category::Victim => standing.victim,
             category => brief.category == Some(category),
         };
-        self.risk.map_or(any_risk || brief.risk >= Risk::Medium, |risk| brief.risk == risk)
+        self.risk.map_or(self.lifts_risk() || brief.risk >= Risk::Medium, |risk| brief.risk == risk)
             && self.category.is_none_or(of_category)
             && self.basis.is_none_or(|basis| brief.basis == Some(basis))
             && match state {

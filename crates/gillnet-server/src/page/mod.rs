@@ -1,26 +1,33 @@
-//! The analyst's page.
+//! The analyst's page. Each screen is HTML from the server with a link of its own, made of the report's views; the
+//! scripts in `assets` add the keys, the decisions, uploads and live alerts.
+
+mod account;
+mod alerts;
+mod assets;
+mod choice;
+mod frame;
+mod list;
+mod notices;
+mod queue;
+mod scans;
+mod search;
 
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
-use maud::{Markup, html};
+use axum::routing::get;
+pub(crate) use notices::{not_found, sign_in};
 
 use crate::desk::Desk;
 
 pub(crate) fn routes() -> Router<Arc<Desk>> {
     Router::new()
-}
-
-pub(crate) fn sign_in(next: &str, refused: bool) -> Markup {
-    html! { form method="post" action="/session" {
-        @if refused { p { "That is not the token." } }
-        input type="password" name="token";
-        input type="hidden" name="next" value=(next);
-    } }
-}
-
-pub(crate) async fn not_found() -> Response {
-    StatusCode::NOT_FOUND.into_response()
+        .route("/", get(queue::page))
+        .route("/accounts/{address}", get(account::page))
+        .route("/alerts", get(alerts::page))
+        .route("/live", get(alerts::live))
+        .route("/scans", get(scans::form))
+        .route("/scans/{id}", get(scans::page))
+        .route("/search", get(search::page))
+        .route("/assets/{*name}", get(assets::serve))
 }
