@@ -2,7 +2,7 @@
 
 use gillnet_chain::Block;
 use gillnet_io::{ReadOptions, Source, read_memory};
-use gillnet_ledger::{Kind, Ledger, Row, Transfer, U256};
+use gillnet_ledger::{Ledger, Row, Transfer, U256};
 use serde_json::{Value, json};
 
 use crate::mock::{Chain, NO_METHOD, word};
@@ -63,22 +63,19 @@ fn every_recorded_block_replays() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_recorded_trace_replays() {
-    // The recording has no block, so one is made of the trace's top calls.
-    let mut steps = recorded("jsonrpc/envelope/trace_block-508110.json").unwrap();
-    let mut transactions = Vec::new();
-    for step in steps.as_array_mut().unwrap().iter_mut().filter(|step| step["type"] != "reward") {
+    // The recording has no block, so one is made of its two transactions. Its other two steps are rewards.
+    let steps = recorded("jsonrpc/envelope/trace_block-508110.json").unwrap();
+    let transactions = [&steps[0], &steps[1]].map(|step| {
         let action = &step["action"];
-        if step["traceAddress"] == json!([]) {
-            transactions.push(json!({"hash": step["transactionHash"], "from": action["from"], "to": action["to"],
-                "value": action["value"], "nonce": "0x0", "gas": action["gas"], "input": "0x",
-                "transactionIndex": step["transactionPosition"]}));
-        }
-    }
-    let chain = Chain::succeeding(json!({"number": "0x7c0ce", "hash": steps[0]["blockHash"], "parentHash": word(0),
+        json!({"hash": step["transactionHash"], "from": action["from"], "to": action["to"], "value": action["value"],
+            "nonce": "0x0", "gas": action["gas"], "input": "0x", "transactionIndex": step["transactionPosition"]})
+    });
+    let mut chain =
+        Chain::succeeding(json!({"number": "0x7c0ce", "hash": steps[0]["blockHash"], "parentHash": word(0),
         "timestamp": "0x563f0000", "transactions": transactions}));
+    chain.receipts[0]["contractAddress"] = steps[0]["result"]["address"].clone();
     let block = fetch(&chain, "trace_block", Ok(steps.clone()));
     let mut read = rows(&read(&[&chain.block, &chain.receipts, &steps]));
-    read.retain(|row| row.from.is_some() && (row.kind != Kind::Internal || row.creation || !row.amount.is_zero()));
-    assert!(block.traced && read.iter().any(|row| row.kind == Kind::Internal));
-    assert_eq!(block.transfers, read);
+    read.retain(|row| row.from.is_some());
+    assert_eq!((block.traced, read.len(), block.transfers), (true, 2, read));
 }

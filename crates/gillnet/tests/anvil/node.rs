@@ -35,7 +35,7 @@ impl Anvil {
         anvil
     }
 
-    /// Saves the chain and kills the node.
+    /// Ends the node, and keeps its chain.
     pub(crate) fn stop(&mut self) {
         let mut process = self.process.take().expect("the node is running");
         // Only an orderly end makes anvil write its state.
@@ -62,6 +62,9 @@ impl Anvil {
             text.split_once("Listening on 127.0.0.1:")?.1.split_once('\n')?.0.parse().ok()
         });
         self.url = format!("http://127.0.0.1:{}", self.port);
+        // A resumed node's clock would start at the first block again.
+        let latest = self.call("eth_getBlockByNumber", json!(["latest", false]));
+        self.call("evm_setTime", json!([latest["timestamp"]]));
         self.call("anvil_setBlockTimestampInterval", json!([12]));
     }
 
@@ -101,6 +104,18 @@ impl Anvil {
     /// Gives an account this code, in hex that may hold spaces.
     pub(crate) fn set_code(&self, account: &str, code: &str) {
         self.call("anvil_setCode", json!([account, format!("0x{}", code.replace(' ', ""))]));
+    }
+
+    /// The URL of a proxy before the node. `odd` sees each request's text first, and may give the reply.
+    pub(crate) fn proxy(&self, odd: impl Fn(&str) -> Option<String> + Send + Sync + 'static) -> String {
+        let url = self.url.clone();
+        crate::http::serve(move |_, request| {
+            let forward =
+                || ureq::post(&url).content_type("application/json").send(request)?.body_mut().read_to_string();
+            odd(request)
+                .or_else(|| forward().ok())
+                .map_or(("502 Bad Gateway", String::new()), |reply| ("200 OK", reply))
+        })
     }
 }
 

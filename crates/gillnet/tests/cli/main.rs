@@ -1,8 +1,12 @@
 //! Runs the real binary in scratch folders.
 
 mod bad_input;
+mod etherscan;
 mod evaluation;
 mod explorer;
+mod fetch;
+#[path = "../../../gillnet-chain/tests/chain/http.rs"]
+mod http;
 mod invariance;
 mod judgement;
 mod models;
