@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use alloy_primitives::B256;
+use gillnet_io::ReadOptions;
 use gillnet_ledger::{Chain, Ledger, LedgerBuilder, Row};
 use rayon::prelude::*;
 
@@ -115,7 +116,7 @@ impl Download<'_> {
             let saved = self.journal.get(&self.key(number)).unwrap_or_default();
             let lost = || std::io::Error::other(format!("block {number} was saved, but cannot be read back"));
             let (_, rows) = Link::split(&saved).ok_or_else(lost)?;
-            merge(Vec::from_iter(source(format!("block {number}"), rows.to_vec())))
+            merge(Vec::from_iter(source(format!("block {number}"), rows.to_vec())), &ReadOptions::default())
         };
         let (mut builder, mut approvals) = (LedgerBuilder::default(), Vec::new());
         for run in numbers.chunks(RUN) {

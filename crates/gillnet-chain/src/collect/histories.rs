@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gillnet_io::Source;
+use gillnet_io::{ReadOptions, Source};
 use gillnet_ledger::{Address, Chain, Claim, Coverage, Ledger};
 
 use super::{Fetched, merge, pack, source};
@@ -38,14 +38,14 @@ impl Explorer {
 
     /// About `rows` of an account's latest transactions up to and including a block, without its other transfers.
     pub fn latest_transactions(&self, address: Address, last_block: u64, rows: usize) -> Result<Ledger, Error> {
-        self.read(address, &[(LISTS[0], self.list((LISTS[0].0, address), last_block, rows, None)?)])
+        self.read(address, &[(LISTS[0], self.list((LISTS[0].0, address), last_block, rows, None)?)], false)
     }
 
-    fn read(&self, address: Address, lists: &[((&str, &str), List)]) -> Result<Ledger, Error> {
+    fn read(&self, address: Address, lists: &[((&str, &str), List)], skip_bad_rows: bool) -> Result<Ledger, Error> {
         let sources = lists.iter().filter(|(_, list)| !list.rows.is_empty()).filter_map(|((_, name), list)| {
             source(format!("the {name} of {address}"), format!("[{}]", list.rows.join(",")).into_bytes())
         });
-        Ok(self.on_chain(merge(sources.collect())?))
+        Ok(self.on_chain(merge(sources.collect(), &ReadOptions { skip_bad_rows, ..ReadOptions::default() })?))
     }
 
     /// An explorer of one chain ignores the id that it is sent, so mainnet stands only if the blocks fit it.
@@ -85,13 +85,18 @@ impl<'a> Collection<'a> {
             }
             lists.push(((action, name), list));
         }
-        let rows = source(format!("the history of {address}"), pack(&self.explorer.read(address, &lists)?)?);
-        Ok(History { rows, gaps })
+        // Anyone can send an account a token whose row is odd, and that must not stop its check.
+        let ledger = self.explorer.read(address, &lists, false).or_else(|_| {
+            gaps.push(format!("some of the explorer's rows for {address} cannot be read, and were left out"));
+            self.explorer.read(address, &lists, true)
+        })?;
+        Ok(History { rows: source(format!("the history of {address}"), pack(&ledger)?), gaps })
     }
 
     /// A transfer between two of the accounts is in it once. It has glimpses of all other accounts.
     pub fn merged(&self) -> Result<Fetched, Error> {
-        let ledger = merge(self.histories.values().filter_map(|history| history.rows.clone()).collect())?;
+        let sources = self.histories.values().filter_map(|history| history.rows.clone());
+        let ledger = merge(sources.collect(), &ReadOptions::default())?;
         let coverage = |address| match self.histories.get(address) {
             None => Coverage::Glimpse,
             Some(history) if history.gaps.is_empty() => Coverage::Whole,

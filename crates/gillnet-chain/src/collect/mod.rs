@@ -32,6 +32,6 @@ fn source(name: String, bytes: Vec<u8>) -> Option<Source> {
 }
 
 /// Fetched rows go through the same reader as saved ones, so a check and a scan cannot disagree.
-fn merge(sources: Vec<Source>) -> Result<Ledger, Error> {
-    Ok(if sources.is_empty() { Ledger::from_iter([]) } else { read_memory(sources, &ReadOptions::default())?.ledger })
+fn merge(sources: Vec<Source>, options: &ReadOptions) -> Result<Ledger, Error> {
+    Ok(if sources.is_empty() { Ledger::from_iter([]) } else { read_memory(sources, options)?.ledger })
 }

@@ -44,6 +44,7 @@ pub struct Node {
     endpoint: Endpoint,
     pub(crate) wants_traces: bool,
     /// The rest is what the node has shown of itself so far.
+    has_answered: AtomicBool,
     batch_size: AtomicUsize,
     has_block_receipts: AtomicBool,
     tracer: OnceLock<Option<Tracer>>,
@@ -56,6 +57,7 @@ impl Node {
         Ok(Self {
             endpoint: Endpoint::new(Service::Node, url, None)?,
             wants_traces: true,
+            has_answered: false.into(),
             batch_size: batch::LARGEST.into(),
             has_block_receipts: true.into(),
             tracer: OnceLock::new(),

@@ -1,5 +1,7 @@
 //! One JSON-RPC call, and what its error means. Clients and providers agree on few codes, so wording counts too.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -77,10 +79,6 @@ impl Fault {
             matches!(self.code, METHOD_NOT_FOUND | METHOD_NOT_SUPPORTED) || matches!(self.status, 401..=403 | 405);
         (worded || coded) && !self.is_busy()
     }
-
-    fn is_final(&self, method: &str) -> bool {
-        self.withholds(method) || self.code == PRUNED_HISTORY || matches!(self.status, 300..400 | 404)
-    }
 }
 
 pub(super) fn request(id: usize, method: &str, params: &Value) -> Value {
@@ -96,7 +94,7 @@ impl Node {
     pub(super) fn ask<T: DeserializeOwned>(&self, method: &str, params: &Value) -> Result<Answer<T>, Error> {
         let received = self.endpoint.post(&request(0, method, params).to_string())?;
         match serde_json::from_str::<Reply<T>>(&received.text) {
-            Ok(reply) => Ok(reply.answer(received.status)),
+            Ok(reply) => Ok(reply.answer(received.status).inspect(|_| self.has_answered.store(true, Relaxed))),
             Err(_) if received.status != 200 => Ok(Err(Fault::http(received.status))),
             Err(cause) => Err(self.endpoint.passing(&format!("its reply to {method} cannot be read: {cause}"))),
         }
@@ -104,6 +102,9 @@ impl Node {
 
     pub(super) fn failure(&self, method: &str, fault: &Fault) -> Error {
         let cause = format!("{method}: {}", fault.message);
-        if fault.is_final(method) { self.endpoint.refused(&cause) } else { self.endpoint.passing(&cause) }
+        // A proxy says 404 of a mistyped path, but also of a node that is restarting.
+        let misplaced = matches!(fault.status, 300..400 | 404) && !self.has_answered.load(Relaxed);
+        let is_final = misplaced || fault.withholds(method) || fault.code == PRUNED_HISTORY;
+        if is_final { self.endpoint.refused(&cause) } else { self.endpoint.passing(&cause) }
     }
 }

@@ -123,6 +123,16 @@ fn another_block_than_the_one_asked_for_is_refused() {
 }
 
 #[test]
+fn a_proxy_that_loses_a_node_it_had_is_waited_for() {
+    let url = serve(|_, body| match body.contains("eth_chainId") {
+        true => ("200 OK", json!({"result": "0x1"}).to_string()),
+        false => ("404 Not Found", String::new()),
+    });
+    let node = Node::new(&url).unwrap();
+    assert!(node.chain_id().is_ok() && node.head().unwrap_err().is_passing());
+}
+
+#[test]
 fn errors_say_whether_they_pass_and_hold_no_part_of_the_url() {
     let cases = [
         ("200 OK", true),

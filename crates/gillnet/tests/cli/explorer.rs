@@ -123,7 +123,8 @@ fn no_token_can_keep_its_holder_from_being_checked() {
     let expected = verdict(&Rows::of(&phisher(1)).serve(), "");
     let halved =
         Rows::default().serve_but(move |query, _| Some(("200 OK", rows.page(query).1.replace("HALF", r"\ud83d"))));
-    assert_eq!(verdict(&halved, "")["score"], expected["score"]);
+    let found = verdict(&halved, "");
+    assert_eq!((&found["score"], &found["coverage"]), (&expected["score"], &"cut-off".into()));
 }
 
 #[test]
