@@ -18,6 +18,8 @@ pub enum Error {
         "a model of method {0} reads a whole graph, so it cannot follow a chain\n  hint: use the built-in model, or train one of method history"
     )]
     NeedsGraph(crate::Method),
+    #[error("method {0} has no boosted trees\n  hint: those of history, context and rntn can be exported")]
+    NoTrees(crate::Method),
     #[error("no transfer lies between --since and --as-of")]
     EmptyWindow,
     #[error("this is not a Gillnet model\n  hint: `gillnet train` makes one")]

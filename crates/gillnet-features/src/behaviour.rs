@@ -7,7 +7,7 @@ use crate::Values;
 use crate::feature::{Definition, ratio};
 use crate::workspace::eth_history;
 
-const FEATURES: [Definition<Activity>; 9] = [
+pub(crate) const FEATURES: [Definition<Activity>; 9] = [
     ("degree_out", Count, "transfers sent", |own| own.sent),
     ("degree_in", Count, "transfers received", |own| own.received),
     ("degree", Count, "transfers sent or received", Activity::count),
@@ -33,7 +33,14 @@ pub struct Activity {
 
 impl Activity {
     pub fn of(ledger: &Ledger, account: AccountId) -> Self {
-        let (columns, mut own) = (ledger.columns(), Self::default());
+        let mut own = Self::default();
+        own.add(ledger, account);
+        own
+    }
+
+    /// Adds transfers that are later than any so far.
+    pub(crate) fn add(&mut self, ledger: &Ledger, account: AccountId) {
+        let (columns, mut own) = (ledger.columns(), *self);
         for row in eth_history(ledger, account) {
             let time = columns.time[row];
             if own.count() == 0.0 {
@@ -48,7 +55,7 @@ impl Activity {
                 (own.received, own.wei_in) = (own.received + 1.0, own.wei_in.saturating_add(columns.wei[row]));
             }
         }
-        own
+        *self = own;
     }
 
     pub fn count(&self) -> f64 {

@@ -8,7 +8,7 @@ use crate::feature::{Definition, ratio};
 use crate::moments::Moments;
 use crate::workspace::eth_history;
 
-const FEATURES: [Definition<Habits>; 16] = [
+pub(crate) const FEATURES: [Definition<Habits>; 16] = [
     ("count_sent", Count, "transactions sent", |own| own.sent.hours.count()),
     ("value_sent", Eth, "value sent", |own| eth(own.sent.wei)),
     ("gas_sent", Gas, "mean gas used by transactions sent", |own| own.gas(&own.sent)),
@@ -38,7 +38,7 @@ pub(crate) fn is_weekend(time: Time) -> bool {
     (time / 86_400 + 3) % 7 >= 5
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Side {
     hours: Moments,
     gas: Moments,
@@ -52,31 +52,25 @@ impl Side {
     }
 }
 
-#[derive(Default)]
-struct Habits {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Habits {
     sent: Side,
     received: Side,
     gaps: Moments,
     least_gap: Option<u32>,
     duration: u32,
+    first: Option<Time>,
+    last_sent: Option<Time>,
     input_has_gas: bool,
 }
 
 impl Habits {
-    fn gas(&self, side: &Side) -> f64 {
-        let known = self.input_has_gas && (side.gas.count() > 0.0 || side.hours.count() == 0.0);
-        if known { side.gas.mean() } else { f64::NAN }
-    }
-}
-
-pub(crate) fn values(ledger: &Ledger, accounts: &[AccountId]) -> Values {
-    let columns = ledger.columns();
-    Values::compute(accounts, &FEATURES, |account| {
-        let mut own = Habits { input_has_gas: !columns.gas_used.is_empty(), ..Habits::default() };
-        let (mut first, mut last_sent) = (None, None);
+    /// Adds transfers that are later than any so far.
+    pub(crate) fn add(&mut self, ledger: &Ledger, account: AccountId) {
+        let columns = ledger.columns();
         for row in eth_history(ledger, account) {
             let time = columns.time[row];
-            own.duration = time - *first.get_or_insert(time);
+            self.duration = time - *self.first.get_or_insert(time);
             let count = |side: &mut Side| {
                 side.hours.add(hour(time) as u64);
                 side.wei = side.wei.saturating_add(columns.wei[row]);
@@ -86,16 +80,32 @@ pub(crate) fn values(ledger: &Ledger, accounts: &[AccountId]) -> Values {
                 }
             };
             if columns.to[row] == account {
-                count(&mut own.received);
+                count(&mut self.received);
             }
             if columns.from[row] == account {
-                count(&mut own.sent);
-                if let Some(gap) = last_sent.replace(time).map(|before| time - before) {
-                    own.gaps.add(gap.into());
-                    own.least_gap = Some(own.least_gap.map_or(gap, |least| least.min(gap)));
+                count(&mut self.sent);
+                if let Some(gap) = self.last_sent.replace(time).map(|before| time - before) {
+                    self.gaps.add(gap.into());
+                    self.least_gap = Some(self.least_gap.map_or(gap, |least| least.min(gap)));
                 }
             }
         }
-        own
+    }
+
+    pub(crate) fn within(self, input: &Ledger) -> Self {
+        Self { input_has_gas: !input.columns().gas_used.is_empty(), ..self }
+    }
+
+    fn gas(&self, side: &Side) -> f64 {
+        let known = self.input_has_gas && (side.gas.count() > 0.0 || side.hours.count() == 0.0);
+        if known { side.gas.mean() } else { f64::NAN }
+    }
+}
+
+pub(crate) fn values(ledger: &Ledger, accounts: &[AccountId]) -> Values {
+    Values::compute(accounts, &FEATURES, |account| {
+        let mut own = Habits::default();
+        own.add(ledger, account);
+        own.within(ledger)
     })
 }

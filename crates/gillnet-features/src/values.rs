@@ -35,6 +35,13 @@ impl Values {
         Self { features: described(definitions), numbers: Numbers::Double(numbers) }
     }
 
+    /// Replaces one row of values that [`Self::compute`] made from the same definitions.
+    pub(crate) fn put<S>(&mut self, row: usize, definitions: &[Definition<S>], summary: &S) {
+        let Numbers::Double(numbers) = &mut self.numbers else { unreachable!("computed values are doubles") };
+        let cells = numbers[row * definitions.len()..].iter_mut();
+        cells.zip(definitions).for_each(|(value, definition)| *value = definition.3(summary));
+    }
+
     pub(crate) fn measure(
         catalogue: &[(Feature, Topic)],
         accounts: &[AccountId],

@@ -54,7 +54,7 @@ pub fn inspect(inputs: impl IntoIterator<Item: Into<Source>>, options: &ReadOpti
 }
 
 /// `conclude` also gets the reason for each file that was passed over.
-fn load<T>(
+pub(crate) fn load<T>(
     sources: Vec<Source>,
     options: &ReadOptions,
     conclude: impl FnOnce(&[File], Assembled, &[Error]) -> Result<T>,

@@ -18,6 +18,9 @@ pub use svm::OneClassSvm;
 pub use symmetric::SymmetricTrees;
 pub use trees::{TreeSettings, Trees};
 
+/// Told the steps done and the steps in all.
+pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
+
 pub type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
 /// A generator for one of many independent `stream`s, so that work can be split over threads without changing it.

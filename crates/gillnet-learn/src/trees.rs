@@ -1,10 +1,12 @@
 //! Boosted trees and random forests: the one module that calls `hessboost`.
 
+use std::ops::ControlFlow;
+
 use hessboost::config::GrowPolicy;
 use hessboost::prelude::*;
 use hessboost::tree::RegTree;
 
-use crate::{Error, Matrix};
+use crate::{Error, Matrix, Progress};
 
 #[derive(Clone, Copy, Debug)]
 pub struct TreeSettings {
@@ -45,8 +47,8 @@ impl Default for TreeSettings {
 pub struct Trees(BoostedModel);
 
 impl Trees {
-    pub fn fit(matrix: Matrix, positive: &[bool], settings: &TreeSettings) -> Result<Self, Error> {
-        Self::grow(matrix, positive, None, settings, false)
+    pub fn fit(matrix: Matrix, positive: &[bool], settings: &TreeSettings, progress: Progress) -> Result<Self, Error> {
+        Self::grow(matrix, positive, None, settings, false, progress)
     }
 
     pub(crate) fn grow(
@@ -55,6 +57,7 @@ impl Trees {
         weights: Option<&[f32]>,
         settings: &TreeSettings,
         symmetric: bool,
+        progress: Progress,
     ) -> Result<Self, Error> {
         let labels: Vec<f32> = positive.iter().map(|&label| f32::from(label)).collect();
         let mut data = dense(&matrix)?.with_labels(&labels)?;
@@ -77,7 +80,11 @@ impl Trees {
             .num_parallel_tree(settings.trees_a_round)
             .seed(settings.seed)
             .build()?;
-        Ok(Self(train(&parameters, &data, settings.rounds)?))
+        let trainer = Trainer::new(&parameters, &data, settings.rounds).on_round(|round| {
+            progress(round.iteration() as u64 + 1, settings.rounds as u64);
+            ControlFlow::Continue(())
+        });
+        Ok(Self(trainer.train()?.model))
     }
 
     pub fn width(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Leave to move someone else's assets.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{Address, Time, TxHash, U256};
@@ -8,7 +8,7 @@ use crate::{Address, Time, TxHash, U256};
 /// The contract through which a signature can spend any token that its owner has approved it for.
 pub const PERMIT2: Address = alloy_primitives::address!("000000000022d473030f116ddee9f6b43ac78ba3");
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ApprovalKind {
     /// An ERC-20 allowance, set by a call or by a signed permit.
@@ -25,7 +25,7 @@ pub enum ApprovalKind {
 }
 
 /// It moves nothing, so it is not a row of the ledger, and its addresses need not be accounts there.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Approval {
     pub kind: ApprovalKind,
     pub owner: Address,

@@ -1,8 +1,10 @@
 //! Which chain a ledger is from, and when mainnet made each block.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Time;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Chain {
     #[default]
     Mainnet,

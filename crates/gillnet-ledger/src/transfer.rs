@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use crate::{Address, TxHash, U256};
 
 /// Unix seconds.
@@ -19,7 +21,7 @@ pub fn eth(wei: Wei) -> f64 {
 }
 
 /// What moved, and by which mechanism.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Kind {
     /// A top-level transaction, with the ETH that it carried.
     #[default]
@@ -31,7 +33,7 @@ pub enum Kind {
 }
 
 /// A token, as far as the input describes it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Token {
     pub contract: Option<Address>,
     /// Chosen by the token's author, so hostile. Empty where unknown.
@@ -43,7 +45,7 @@ pub struct Token {
 }
 
 /// A transfer with everything that an input can say about it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Transfer {
     pub kind: Kind,
     /// `None` for genesis allocations and block rewards.
@@ -71,7 +73,16 @@ pub struct Transfer {
     /// Wei per unit of gas.
     pub gas_price: Option<u64>,
     /// Read only where the kind is [`Kind::Token`].
+    #[serde(serialize_with = "write_token", deserialize_with = "read_token")]
     pub token: Option<Arc<Token>>,
+}
+
+fn write_token<S: Serializer>(token: &Option<Arc<Token>>, serializer: S) -> Result<S::Ok, S::Error> {
+    token.as_deref().serialize(serializer)
+}
+
+fn read_token<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Arc<Token>>, D::Error> {
+    Ok(Option::<Token>::deserialize(deserializer)?.map(Arc::new))
 }
 
 impl Transfer {

@@ -1,10 +1,10 @@
 //! What a rule says about one address.
 
 use gillnet_ledger::{Address, Row};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
     Sweeper,
@@ -15,7 +15,7 @@ pub enum Rule {
 }
 
 /// From the mildest to the gravest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
     /// An attack was aimed at it, with no loss so far. Its risk and category stay as they are.
@@ -28,14 +28,14 @@ pub enum Role {
 }
 
 /// An address made to pass for another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Imitation {
     pub lookalike: Address,
     pub imitated: Address,
     pub victim: Address,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     /// It need not be an account of the ledger: a token's contract often is not.
     pub subject: Address,
@@ -78,7 +78,7 @@ impl Finding {
 }
 
 /// All findings about one address, in short.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
     /// The gravest that suspects or accuses it.
     pub charge: Option<(Role, Rule)>,

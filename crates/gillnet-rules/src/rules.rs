@@ -41,6 +41,17 @@ impl Rules {
     pub fn advance(&mut self, ledger: &mut Ledger) -> &[Finding] {
         let (from, before) = (std::mem::replace(&mut self.read, ledger.mark()), self.findings.len());
         self.findings.par_extend(self.detectors.par_iter_mut().flat_map_iter(|rule| rule.advance(ledger, from)));
+        self.file(ledger, before)
+    }
+
+    /// Takes findings about this ledger that were made elsewhere, in place of its own.
+    pub fn replace(&mut self, ledger: &mut Ledger, findings: Vec<Finding>) {
+        (self.findings, self.by_subject) = (findings, HashMap::new());
+        self.file(ledger, 0);
+    }
+
+    /// Sorts and indexes the findings that came after the first `before`.
+    fn file(&mut self, ledger: &mut Ledger, before: usize) -> &[Finding] {
         self.findings[before..].sort_by_key(|finding| finding.trigger);
         for (at, finding) in self.findings.iter().enumerate().skip(before) {
             let earlier = self.by_subject.entry(finding.subject).or_default();

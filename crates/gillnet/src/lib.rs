@@ -3,6 +3,7 @@
 mod commands;
 mod error;
 mod flags;
+pub mod library;
 mod output;
 mod progress;
 mod signals;
@@ -13,7 +14,6 @@ use std::io::Write;
 use clap::Parser;
 use commands::{Command, Context};
 use error::Error;
-use gillnet_features::Monitor;
 
 /// Finds Ethereum phishing accounts from their transactions, says why, and says how sure it is.
 #[derive(Parser)]
@@ -21,15 +21,8 @@ use gillnet_features::Monitor;
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Threads to use [default: one a core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Global")]
-    threads: Option<u16>,
-    /// Seed of everything random
-    #[arg(long, global = true, default_value_t = 0, help_heading = "Global")]
-    seed: u64,
-    /// Show no progress or notes
-    #[arg(long, short, global = true, help_heading = "Global")]
-    quiet: bool,
+    #[command(flatten)]
+    global: flags::GlobalFlags,
 }
 
 /// Runs a command line and gives its exit status: 0, 1 for `--fail-on`, or 2 for an error.
@@ -41,10 +34,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return if usage.use_stderr() { 2 } else { 0 };
         }
     };
-    let monitor = if cli.quiet { Monitor::default() } else { Monitor::new(progress::Bars::default()) };
-    let context = Context { monitor: monitor.into(), seed: cli.seed };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build();
-    match pool.map_err(Error::from).and_then(|pool| pool.install(|| cli.command.run(&context))) {
+    let bars = (!cli.global.quiet).then(progress::Bars::default);
+    match cli.global.enter(bars, <_>::default(), |context| cli.command.run(context)) {
         Ok(status) => status as u8,
         Err(error) => {
             let _ = writeln!(std::io::stderr(), "error: {error}");

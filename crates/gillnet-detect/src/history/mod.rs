@@ -7,7 +7,7 @@ mod views;
 pub(crate) use evasion::Evasion;
 use gillnet_features::Monitor;
 use gillnet_features::history::{FEWEST_TRANSFERS, Payment, catalogue};
-use gillnet_learn::{Matrix, SymmetricTrees, TreeSettings};
+use gillnet_learn::{Matrix, Progress, SymmetricTrees, TreeSettings};
 use gillnet_ledger::Ledger;
 pub use pool::Dataset;
 pub(crate) use pool::{Pool, Scores};
@@ -145,7 +145,7 @@ impl<'a> TrainingSet<'a> {
     }
 
     /// Fits the lives that `keep` accepts, by index. Phishers weigh as much as all benign populations, which weigh alike.
-    pub(crate) fn fit(&self, keep: impl Fn(usize) -> bool) -> Result<HistoryScorer, Error> {
+    pub(crate) fn fit(&self, keep: impl Fn(usize) -> bool, progress: Progress) -> Result<HistoryScorer, Error> {
         let examples: Vec<Example> =
             (0..self.lives.len()).filter(|&life| keep(life)).map(|life| self.lives[life].example).collect();
         require(
@@ -167,6 +167,6 @@ impl<'a> TrainingSet<'a> {
             self.rows[row].1 / totals[class(row)] * if class(row) == 0 { half } else { half / populations }
         };
         let (weights, positive): (Vec<f32>, Vec<bool>) = kept.iter().map(|row| (weight(row), class(*row) == 0)).unzip();
-        Ok(HistoryScorer(SymmetricTrees::fit(self.features.select(kept), &positive, &weights, &self.trees)?))
+        Ok(HistoryScorer(SymmetricTrees::fit(self.features.select(kept), &positive, &weights, &self.trees, progress)?))
     }
 }

@@ -53,7 +53,8 @@ impl Pool {
     pub(crate) fn cross_fit(&self, set: &TrainingSet, monitor: &Monitor) -> Result<Vec<HistoryScorer>, Error> {
         monitor.stage("cross-validation", |progress| {
             let fit = |fold| {
-                set.fit(|life| self.folds[life] != fold).inspect(|_| progress(fold as u64 + 1, Self::FOLDS as u64))
+                set.fit(|life| self.folds[life] != fold, &|_, _| {})
+                    .inspect(|_| progress(fold as u64 + 1, Self::FOLDS as u64))
             };
             (0..Self::FOLDS).map(fit).collect()
         })

@@ -28,7 +28,7 @@ impl Model {
 
         let phishers = pool.lives.iter().filter(|life| life.example.phishing);
         let until = phishers.filter_map(|life| life.payments.last()).map(|last| last.time).max().unwrap_or(0);
-        let scorer = Box::new(monitor.stage("boosting", |_| set.fit(|_| true))?);
+        let scorer = Box::new(monitor.stage("boosting", |progress| set.fit(|_| true, progress))?);
         Ok((
             Self::new(
                 Method::History,

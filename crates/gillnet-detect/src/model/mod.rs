@@ -1,6 +1,7 @@
 //! A fitted method with its risk tiers and the facts that verdicts quote about it.
 
 mod built_in;
+mod export;
 mod file;
 mod tiers;
 

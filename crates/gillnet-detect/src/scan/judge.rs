@@ -81,7 +81,17 @@ impl Judge {
         {
             monitor.note(format!("{recipient} is no lookalike of an address that {payer} was seen to deal with"));
         }
-        Ok(Self {
+        Ok(Self::with_rules(ledger, model, options, owners, rules))
+    }
+
+    pub(super) fn with_rules(
+        ledger: Ledger,
+        model: &Model,
+        options: &Options,
+        owners: Vec<Address>,
+        rules: Rules,
+    ) -> Self {
+        Self {
             ledger,
             model: model.clone(),
             options: options.clone(),
@@ -91,7 +101,7 @@ impl Judge {
             scales: HashMap::new(),
             decisions: HashMap::new(),
             explained: HashMap::new(),
-        })
+        }
     }
 
     /// Gives every account its standing. `then` gets the graphs that the model made on the way.
@@ -204,7 +214,7 @@ impl Judge {
         Ok((workspace.monitor.stage("explaining", |_| self.word(workspace, subjects))?, tally))
     }
 
-    fn word(&self, workspace: &Workspace, subjects: Vec<Subject>) -> Result<Vec<Verdict>, Error> {
+    pub(super) fn word(&self, workspace: &Workspace, subjects: Vec<Subject>) -> Result<Vec<Verdict>, Error> {
         let question = |subject: &Subject| match (subject.standing.decision(), subject.standing.by_model) {
             ((risk, Some(Basis::Model)), _) | ((_, Some(Basis::Rule)), Ok(risk @ (Risk::Medium | Risk::High))) => {
                 Some((subject.account?, risk >= Risk::Medium))

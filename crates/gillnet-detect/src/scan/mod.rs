@@ -9,6 +9,7 @@ mod listing;
 mod reasons;
 mod scale;
 mod scoring;
+mod share;
 mod standing;
 mod verdict;
 mod victims;
@@ -24,6 +25,7 @@ use gillnet_ledger::{Address, Ledger, Time};
 pub use gillnet_rules::{self as rules, Role, Rule};
 pub use judge::Judge;
 use serde::{Serialize, Serializer};
+pub use share::{Reach, Repute, Share};
 use utoipa::ToSchema;
 pub use verdict::{Basis, Brief, Category, Decision, Risk, Verdict};
 

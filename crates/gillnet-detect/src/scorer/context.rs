@@ -8,7 +8,7 @@ use gillnet_learn::{Matrix, SymmetricTrees, TreeSettings, sigmoid};
 use gillnet_ledger::{AccountId, Address};
 
 use super::inputs::{BATCH, load_symmetric, matrix, save_symmetric};
-use super::{Outcome, Question, Scorer, leading};
+use super::{Boosted, Outcome, Question, Scorer, leading};
 use crate::examples::{accounts, classes, part};
 use crate::model::Parts;
 use crate::{Error, Example};
@@ -52,8 +52,9 @@ impl ContextScorer {
             seed,
             ..TreeSettings::default()
         };
-        let trees =
-            workspace.monitor.stage("boosting", |_| SymmetricTrees::fit(rows, &positive, &weights, &settings))?;
+        let trees = workspace
+            .monitor
+            .stage("boosting", |progress| SymmetricTrees::fit(rows, &positive, &weights, &settings, progress))?;
         Ok(Self {
             trees,
             labels: examples
@@ -109,5 +110,19 @@ impl Scorer for ContextScorer {
         save_symmetric(parts, &self.trees, catalogue());
         parts.put_json("labels", &self.labels);
         Ok(())
+    }
+
+    fn as_boosted(&self) -> Option<&dyn Boosted> {
+        Some(self)
+    }
+}
+
+impl Boosted for ContextScorer {
+    fn xgboost_json(&self) -> Result<Vec<u8>, Error> {
+        Ok(self.trees.to_xgboost(&Vec::from_iter(catalogue().map(|column| &*column.0.name))))
+    }
+
+    fn inputs(&self, workspace: &Workspace, accounts: &[AccountId]) -> Result<(Matrix, Vec<Feature>), Error> {
+        Ok((read(workspace, &self.known(workspace), accounts), catalogue().map(|column| column.0.clone()).collect()))
     }
 }

@@ -1,13 +1,13 @@
 //! Method `history`: symmetric trees on an account's own transfers.
 
-use gillnet_features::Workspace;
 use gillnet_features::history::{FEWEST_TRANSFERS, History, catalogue};
+use gillnet_features::{Feature, FeatureSet, Workspace};
 use gillnet_learn::{Matrix, SymmetricTrees, sigmoid};
 use gillnet_ledger::AccountId;
 use rayon::prelude::*;
 
 use super::inputs::{load_symmetric, save_symmetric};
-use super::{Abstention, Outcome, Question, Scorer, leading};
+use super::{Abstention, Boosted, Outcome, Question, Scorer, leading};
 use crate::history::{Life, Recipe, TrainingSet};
 use crate::model::Parts;
 use crate::{Error, Example};
@@ -24,7 +24,7 @@ impl HistoryScorer {
     pub(super) fn fit(workspace: &Workspace, examples: &[Example], seed: u64) -> Result<Self, Error> {
         let lives = Life::gather(workspace.ledger, examples, 0, seed, workspace.monitor);
         let set = workspace.monitor.stage("history", |_| TrainingSet::new(&lives, &Recipe::USER, seed));
-        workspace.monitor.stage("boosting", |_| set.fit(|_| true))
+        workspace.monitor.stage("boosting", |progress| set.fit(|_| true, progress))
     }
 
     pub(super) fn load(parts: &Parts) -> Result<Self, Error> {
@@ -86,5 +86,20 @@ impl Scorer for HistoryScorer {
     fn save(&self, parts: &mut Parts) -> Result<(), Error> {
         save_symmetric(parts, &self.0, catalogue());
         Ok(())
+    }
+
+    fn as_boosted(&self) -> Option<&dyn Boosted> {
+        Some(self)
+    }
+}
+
+impl Boosted for HistoryScorer {
+    fn xgboost_json(&self) -> Result<Vec<u8>, Error> {
+        Ok(self.0.to_xgboost(&Vec::from_iter(catalogue().iter().map(|column| &*column.0.name))))
+    }
+
+    fn inputs(&self, workspace: &Workspace, accounts: &[AccountId]) -> Result<(Matrix, Vec<Feature>), Error> {
+        let sets = [workspace.values(FeatureSet::History, accounts)];
+        Ok((super::matrix(&sets, accounts.len()), sets[0].features.clone()))
     }
 }

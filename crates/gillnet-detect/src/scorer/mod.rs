@@ -7,7 +7,8 @@ mod network;
 mod rntn;
 mod trans2vec;
 
-use gillnet_features::Workspace;
+use gillnet_features::{Feature, Workspace};
+use gillnet_learn::Matrix;
 use gillnet_ledger::AccountId;
 pub(crate) use history::HistoryScorer;
 pub(crate) use inputs::matrix;
@@ -60,6 +61,18 @@ pub(crate) trait Scorer: Send + Sync {
     }
 
     fn save(&self, parts: &mut Parts) -> Result<(), Error>;
+
+    fn as_boosted(&self) -> Option<&dyn Boosted> {
+        None
+    }
+}
+
+/// A scorer that is boosted trees on a table.
+pub(crate) trait Boosted {
+    fn xgboost_json(&self) -> Result<Vec<u8>, Error>;
+
+    /// The rows as the trees read them.
+    fn inputs(&self, workspace: &Workspace, accounts: &[AccountId]) -> Result<(Matrix, Vec<Feature>), Error>;
 }
 
 pub(crate) fn fit(

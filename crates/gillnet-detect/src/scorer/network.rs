@@ -1,6 +1,6 @@
 //! The graph networks as methods: Fishing for Phishers' GCN and seven of R-NTN's baselines.
 
-use gillnet_features::{Feature, FeatureSet, Workspace};
+use gillnet_features::{Feature, FeatureSet, Numbers, Values, Workspace};
 use gillnet_graph::Event;
 use gillnet_learn::{Matrix, MinMax};
 use gillnet_ledger::AccountId;
@@ -38,7 +38,23 @@ fn unscaled(workspace: &Workspace, sets: &[FeatureSet]) -> (Matrix, Vec<Feature>
     (matrix(&sets, accounts.len()), sets.into_iter().flat_map(|set| set.features).collect())
 }
 
+/// A missing value becomes 0, and one outside the ranges its nearer end.
+fn bound(ranges: &MinMax, compressed: Matrix) -> Matrix {
+    let mut rows = ranges.apply(compressed);
+    rows.values_mut().iter_mut().for_each(|value| *value = if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) });
+    rows
+}
+
 impl Scaling {
+    /// The sets, of this many rows, as a network that is trained on them reads them.
+    pub fn apply(self, sets: &[Values], rows: usize) -> Values {
+        let compressed = self.compress(matrix(sets, rows));
+        Values {
+            features: sets.iter().flat_map(|set| set.features.clone()).collect(),
+            numbers: Numbers::Single(bound(&MinMax::fit(&compressed), compressed).values().to_vec()),
+        }
+    }
+
     fn compress(self, mut rows: Matrix) -> Matrix {
         if self == Self::LogMinMax {
             rows.values_mut().par_iter_mut().for_each(|value| *value = value.abs().ln_1p().copysign(*value));
@@ -48,15 +64,6 @@ impl Scaling {
 }
 
 impl Encoding {
-    /// A missing value becomes 0, and one outside the training range its nearer end.
-    fn bound(&self, compressed: Matrix) -> Matrix {
-        let mut rows = self.ranges.apply(compressed);
-        rows.values_mut()
-            .iter_mut()
-            .for_each(|value| *value = if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) });
-        rows
-    }
-
     /// Each link carries its count, amount and last time, scaled over this graph's links.
     fn graph(&self, workspace: &Workspace) -> Result<Graph, Error> {
         workspace.monitor.stage("graph", |_| {
@@ -95,7 +102,7 @@ impl NetworkScorer {
         let compressed = settings.scaling.compress(unscaled(workspace, &sets).0);
         let encoding =
             Encoding { sets, scaling: settings.scaling, directed: settings.directed, ranges: MinMax::fit(&compressed) };
-        let (rows, graph) = (encoding.bound(compressed), encoding.graph(workspace)?);
+        let (rows, graph) = (bound(&encoding.ranges, compressed), encoding.graph(workspace)?);
         let usual = gillnet_nets::Settings::new(architecture);
         let training = gillnet_nets::Settings {
             epochs: settings.epochs.unwrap_or(usual.epochs),
@@ -127,7 +134,7 @@ impl NetworkScorer {
     }
 
     fn encode(&self, raw: Matrix) -> Matrix {
-        self.encoding.bound(self.encoding.scaling.compress(raw))
+        bound(&self.encoding.ranges, self.encoding.scaling.compress(raw))
     }
 }
 

@@ -8,7 +8,7 @@ use gillnet_learn::{Matrix, MinMax, TreeSettings, Trees};
 use gillnet_ledger::AccountId;
 
 use super::inputs::{BATCH, check_width, matrix};
-use super::{Abstention, Outcome, Question, Scorer, leading, place_in_graph};
+use super::{Abstention, Boosted, Outcome, Question, Scorer, leading, place_in_graph};
 use crate::examples::{accounts, classes};
 use crate::model::Parts;
 use crate::{Error, Example, Settings};
@@ -64,8 +64,9 @@ impl Rntn {
         let (raw, _) = inputs.read(workspace, inputs.place(workspace)?.as_ref(), &accounts(examples));
         let scaling = MinMax::fit(&raw);
         let papers = TreeSettings { rounds: 100, depth: 5, rate: 0.5, seed: settings.seed, ..TreeSettings::default() };
-        let trees =
-            workspace.monitor.stage("boosting", |_| Trees::fit(scaling.apply(raw), &classes(examples), &papers))?;
+        let trees = workspace
+            .monitor
+            .stage("boosting", |progress| Trees::fit(scaling.apply(raw), &classes(examples), &papers, progress))?;
         Ok(Self { inputs, scaling, trees, unplaced })
     }
 
@@ -151,5 +152,20 @@ impl Scorer for Rntn {
         self.inputs.embedding.iter().for_each(|embedding| parts.put_embedding(embedding));
         self.unplaced.iter().try_for_each(|unplaced| unplaced.save_as(parts, UNPLACED))?;
         self.save_as(parts, "")
+    }
+
+    fn as_boosted(&self) -> Option<&dyn Boosted> {
+        Some(self)
+    }
+}
+
+impl Boosted for Rntn {
+    fn xgboost_json(&self) -> Result<Vec<u8>, Error> {
+        Ok(self.trees.to_json()?)
+    }
+
+    fn inputs(&self, workspace: &Workspace, accounts: &[AccountId]) -> Result<(Matrix, Vec<Feature>), Error> {
+        let (raw, features) = self.inputs.read(workspace, self.inputs.place(workspace)?.as_ref(), accounts);
+        Ok((self.scaling.apply(raw), features))
     }
 }

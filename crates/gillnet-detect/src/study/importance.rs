@@ -46,7 +46,8 @@ pub fn importance(workspace: &Workspace, examples: &[Example], settings: &Settin
         seed: settings.seed,
         ..TreeSettings::default()
     };
-    let forest = workspace.monitor.stage("forest", |_| Trees::fit(rows, &classes(examples), &forest))?;
+    let forest =
+        workspace.monitor.stage("forest", |progress| Trees::fit(rows, &classes(examples), &forest, progress))?;
     let mut ranked: Vec<(&str, f64)> = names.into_iter().zip(forest.importance()).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let ranking =

@@ -98,7 +98,7 @@ fn later_phishers(pool: &Pool, set: &TrainingSet, monitor: &Monitor) -> Result<T
         phisher if phisher.example.phishing => phisher.payments[0].time >= LATER_PHISHERS_FROM,
         _ => pool.folds[life] % 2 == 1,
     };
-    let scorer = monitor.stage("later phishers", |_| set.fit(|life| !tested(life)))?;
+    let scorer = monitor.stage("later phishers", |progress| set.fit(|life| !tested(life), progress))?;
     let scores = pool.score(&scorer, &pool.select(|life, _| tested(life)), View::Whole);
     Ok(Trial::new("phishers from 2020 on, trained on earlier ones", recalls(pool, &scores.phishers, 0, &scores)))
 }
@@ -114,7 +114,7 @@ fn left_out(pool: &Pool, set: &TrainingSet, whole: &Scores, monitor: &Monitor) -
                 pool.lives[life].population == population
             }
         };
-        let scorer = monitor.stage("leaving out", |_| set.fit(|life| !tested(life)))?;
+        let scorer = monitor.stage("leaving out", |progress| set.fit(|life| !tested(life), progress))?;
         let scores = pool.score(&scorer, &pool.select(|life, _| tested(life)), View::Whole);
         let unseen = ranking(&scores.phishers, 0, &scores.benign[population]);
         let [interval] = unseen.bootstrap(400, 0, |ranking| [ranking.auc()]);

@@ -8,6 +8,7 @@ mod duplicates;
 mod join;
 mod order;
 mod owners;
+mod regroup;
 mod units;
 
 use std::ops::Range;
@@ -20,6 +21,7 @@ use crate::decode::{Harvest, Store};
 use crate::error::{Error, Result};
 use crate::inputs::Input;
 pub(crate) use owners::Ownership;
+pub use regroup::{Origin, Regrouper};
 pub(crate) use units::Settled;
 
 /// A file, or one sheet of it, that holds something known.

@@ -20,7 +20,7 @@ use super::table::{Table, Values};
 const GROUP_ROWS: usize = 1 << 17;
 
 impl Values<'_> {
-    fn array(&self, rows: Range<usize>) -> ArrayRef {
+    pub(super) fn array(&self, rows: Range<usize>) -> ArrayRef {
         match self {
             Self::F64(cell) => Arc::new(rows.map(cell).collect::<Float64Array>()),
             Self::F32(cell) => Arc::new(rows.map(cell).collect::<Float32Array>()),

@@ -4,12 +4,13 @@
 //! thousands of rows about as cheap as scoring them.
 
 mod shap;
+mod xgboost;
 
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Matrix, TreeSettings, Trees};
+use crate::{Error, Matrix, Progress, TreeSettings, Trees};
 
 const DEEPEST: usize = 8;
 /// Rows compared at once, so that the comparisons become vector instructions.
@@ -43,8 +44,14 @@ pub struct SymmetricTrees {
 }
 
 impl SymmetricTrees {
-    pub fn fit(matrix: Matrix, positive: &[bool], weights: &[f32], settings: &TreeSettings) -> Result<Self, Error> {
-        let model = Self::flatten(&Trees::grow(matrix, positive, Some(weights), settings, true)?);
+    pub fn fit(
+        matrix: Matrix,
+        positive: &[bool],
+        weights: &[f32],
+        settings: &TreeSettings,
+        progress: Progress,
+    ) -> Result<Self, Error> {
+        let model = Self::flatten(&Trees::grow(matrix, positive, Some(weights), settings, true, progress)?);
         model.check()?;
         Ok(model)
     }
@@ -155,7 +162,7 @@ mod tests {
         let positive: Vec<bool> =
             matrix.rows().map(|row| (row[0] * row[1] > 0.2) ^ row[2].is_nan() ^ random.random_bool(0.05)).collect();
         let settings = TreeSettings { rounds: 30, depth: 5, ..TreeSettings::default() };
-        let general = Trees::grow(matrix.clone(), &positive, None, &settings, true).unwrap();
+        let general = Trees::grow(matrix.clone(), &positive, None, &settings, true, &|_, _| {}).unwrap();
         let symmetric = SymmetricTrees::flatten(&general);
         symmetric.check().unwrap();
 

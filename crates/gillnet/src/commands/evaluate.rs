@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use gillnet_detect::evaluate::{Protocol, evaluate};
+use gillnet_detect::evaluate::{Evaluation, Protocol, evaluate};
 use gillnet_detect::{Method, labelled_examples};
 use gillnet_features::Workspace;
+use gillnet_io::Source;
 use gillnet_report::{html, tables, text};
 
 use crate::flags::{Inputs, LabelFlags, MethodFlags, PlanFlags, ReadFlags, distinct, named, read_labels};
@@ -19,6 +20,14 @@ pub(super) const RESULT_FORMATS: &[Format] =
 )]
 pub(crate) struct Evaluate {
     #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    flags: EvaluateFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct EvaluateFlags {
+    #[command(flatten)]
     inputs: Inputs,
     /// The methods
     #[arg(long, default_value = "history", value_delimiter = ',', value_parser = named::<Method>())]
@@ -29,8 +38,6 @@ pub(crate) struct Evaluate {
     /// The labels of --test-on [default: labels.csv in or beside it, else the training labels]
     #[arg(long, value_name = "FILE", requires = "test_on")]
     test_labels: Vec<PathBuf>,
-    #[command(flatten)]
-    output: OutputFlags,
     #[command(flatten)]
     labels: LabelFlags,
     #[command(flatten)]
@@ -43,10 +50,21 @@ pub(crate) struct Evaluate {
 
 impl Evaluate {
     pub(super) fn run(&self, context: &Context) -> Result<(), Error> {
-        let output = self.output.resolve(
-            RESULT_FORMATS,
-            &self.inputs.and(self.labels.paths().chain(&self.test_on).chain(&self.test_labels)),
-        )?;
+        let EvaluateFlags { inputs, labels, test_on, test_labels, .. } = &self.flags;
+        let output =
+            self.output.resolve(RESULT_FORMATS, &inputs.and(labels.paths().chain(test_on).chain(test_labels)))?;
+        let evaluation = self.flags.evaluate(context)?;
+        match output.format {
+            Format::Table => output.write(|out| text::evaluation(&evaluation, out)),
+            Format::Json => output.write_json(&evaluation),
+            Format::Html => output.write_text(&html::evaluation(&evaluation)),
+            _ => output.write_table(&tables::evaluation(&evaluation)),
+        }
+    }
+}
+
+impl EvaluateFlags {
+    pub(crate) fn evaluate(&self, context: &Context) -> Result<Evaluation, Error> {
         let (methods, settings, plan) =
             (distinct(&self.method), self.tuning.settings(context), self.plan.plan(Protocol::Temporal));
         settings.check(&methods)?;
@@ -73,12 +91,7 @@ impl Evaluate {
                 &settings,
             )?
         };
-        match output.format {
-            Format::Table => output.write(|out| text::evaluation(&evaluation, out)),
-            Format::Json => output.write_json(&evaluation),
-            Format::Html => output.write_text(&html::evaluation(&evaluation)),
-            _ => output.write_table(&tables::evaluation(&evaluation)),
-        }
+        Ok(evaluation)
     }
 
     fn test_label_files(&self, context: &Context) -> Vec<PathBuf> {
@@ -87,7 +100,9 @@ impl Evaluate {
         }
         let beside =
             |path: &PathBuf| if path.is_dir() { path.join("labels.csv") } else { path.with_file_name("labels.csv") };
-        let found: Vec<PathBuf> = self.test_on.iter().map(beside).filter(|path| path.is_file()).collect();
+        let on_disk = |path: &&PathBuf| matches!(context.source(path), Source::Path(_));
+        let found: Vec<PathBuf> =
+            self.test_on.iter().filter(on_disk).map(beside).filter(|path| path.is_file()).collect();
         found.iter().for_each(|path| context.monitor.note(format!("the test labels are from {}", path.display())));
         found
     }

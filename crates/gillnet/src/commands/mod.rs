@@ -17,15 +17,45 @@ mod train;
 mod verdicts;
 mod watch;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use evaluate::EvaluateFlags;
+pub(crate) use features::FeatureFlags;
+use gillnet_detect::Model;
 use gillnet_features::Monitor;
+use gillnet_io::Source;
+pub(crate) use scan::Selection;
+pub(crate) use train::TrainFlags;
 
 use crate::Error;
 
 pub(crate) struct Context {
     pub(crate) monitor: Arc<Monitor>,
     pub(crate) seed: u64,
+    pub(crate) held: Held,
+}
+
+/// What a caller in the same process gives in place of files.
+#[derive(Default)]
+pub(crate) struct Held {
+    pub(crate) sources: Vec<Source>,
+    pub(crate) model: Option<Model>,
+}
+
+impl Context {
+    /// What is held under this name, or else the file.
+    pub(crate) fn source(&self, path: &Path) -> Source {
+        let is_named = |source: &&Source| match source {
+            Source::Bytes { name, .. } | Source::Batches { name, .. } => path == name,
+            Source::Path(_) => false,
+        };
+        self.held.sources.iter().find(is_named).map_or_else(|| path.into(), Source::clone)
+    }
+
+    pub(crate) fn sources(&self, paths: &[PathBuf]) -> Vec<Source> {
+        paths.iter().map(|path| self.source(path)).collect()
+    }
 }
 
 pub(crate) enum Status {

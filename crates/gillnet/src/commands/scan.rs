@@ -12,30 +12,36 @@ use crate::{Context, Error};
 #[command(after_help = "Example:\n  gillnet scan export.csv -o report.html")]
 pub(crate) struct Scan {
     #[command(flatten)]
-    inputs: Inputs,
-    /// Judge and list these accounts; the input is taken to hold their histories
-    #[arg(long, value_name = "LIST")]
-    accounts: Vec<PathBuf>,
-    /// List every account
-    #[arg(long)]
-    all: bool,
+    selection: Selection,
     #[command(flatten)]
     verdicts: VerdictFlags,
     #[command(flatten)]
     reading: ReadFlags,
 }
 
+#[derive(clap::Args)]
+pub(crate) struct Selection {
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+    /// Judge and list these accounts; the input is taken to hold their histories
+    #[arg(long, value_name = "LIST")]
+    accounts: Vec<PathBuf>,
+    /// List every account
+    #[arg(long)]
+    all: bool,
+}
+
+impl Selection {
+    pub(crate) fn options(&self, context: &Context) -> Result<Options, Error> {
+        let (accounts, Inputs { since, as_of, .. }) = (read_accounts(&self.accounts, context)?, &self.inputs);
+        Ok(Options { accounts, all: self.all, since: *since, as_of: *as_of, ..Options::default() })
+    }
+}
+
 impl Scan {
     pub(super) fn run(&self, context: &Context) -> Result<Status, Error> {
-        let accounts = (!self.accounts.is_empty()).then(|| read_accounts(&self.accounts)).transpose()?;
-        let options = Options {
-            accounts,
-            all: self.all,
-            since: self.inputs.since,
-            as_of: self.inputs.as_of,
-            ..Options::default()
-        };
-        self.verdicts
-            .judge(options, &self.inputs.and(&self.accounts), context, || self.inputs.read_all(&self.reading, context))
+        let Selection { inputs, accounts, .. } = &self.selection;
+        let load = || inputs.read_all(&self.reading, context);
+        self.verdicts.judge(self.selection.options(context)?, &inputs.and(accounts), context, load)
     }
 }

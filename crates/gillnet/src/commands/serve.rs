@@ -83,7 +83,7 @@ impl Serve {
             return Err(Error::Usage(usage.into()));
         }
         let (model, options) = self.judging.load(Options::default(), context)?;
-        let accounts = (!self.accounts.is_empty()).then(|| read_accounts(&self.accounts)).transpose()?;
+        let accounts = read_accounts(&self.accounts, context)?;
         let files = if self.inputs.is_empty() {
             Judge::new(Ledger::from_iter([]), &model, &options, &Monitor::default())
         } else {

@@ -11,14 +11,20 @@ use crate::{Context, Error};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gillnet train transactions.parquet --labels labels.csv -o ours.model")]
 pub(crate) struct Train {
+    /// The model file to write
+    #[arg(long, short, value_name = "MODEL")]
+    output: PathBuf,
+    #[command(flatten)]
+    flags: TrainFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct TrainFlags {
     #[command(flatten)]
     inputs: Inputs,
     /// The method
     #[arg(long, default_value = "history", value_parser = named::<Method>())]
     method: Method,
-    /// The model file to write
-    #[arg(long, short, value_name = "MODEL")]
-    output: PathBuf,
     #[command(flatten)]
     labels: LabelFlags,
     #[command(flatten)]
@@ -29,13 +35,19 @@ pub(crate) struct Train {
 
 impl Train {
     pub(super) fn run(&self, context: &Context) -> Result<(), Error> {
-        check_destination(&self.output, &self.inputs.and(self.labels.paths()))?;
+        check_destination(&self.output, &self.flags.inputs.and(self.flags.labels.paths()))?;
+        save(&self.flags.train(context)?, &self.output, context)
+    }
+}
+
+impl TrainFlags {
+    pub(crate) fn train(&self, context: &Context) -> Result<Model, Error> {
         let settings = self.tuning.settings(context);
         settings.check(&[self.method])?;
         let (labels, ledger) = (self.labels.read(context)?, self.inputs.read(&self.reading, context)?);
         let workspace = Workspace::new(&ledger, &context.monitor);
         let examples = training_examples(&workspace, &labels, self.tuning.unlabelled, context.seed)?;
-        save(&Model::train(self.method, &workspace, &examples, &settings)?, &self.output, context)
+        Ok(Model::train(self.method, &workspace, &examples, &settings)?)
     }
 }
 

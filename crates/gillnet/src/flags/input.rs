@@ -37,24 +37,28 @@ pub(crate) struct ReadFlags {
 }
 
 impl ReadFlags {
-    /// Runs a reader under these flags, with progress.
-    pub(crate) fn with<T>(&self, context: &Context, reader: impl FnOnce(&ReadOptions) -> T) -> T {
+    pub(crate) fn options(&self) -> ReadOptions {
         let marks = [(self.decimal_comma, DecimalMark::Comma), (self.decimal_point, DecimalMark::Point)];
-        let monitor = Arc::clone(&context.monitor);
-        let options = ReadOptions {
+        ReadOptions {
             unit: self.unit,
             date_order: self.date_order,
             decimal_mark: marks.into_iter().find(|mark| mark.0).map(|mark| mark.1),
             columns: self.column.clone(),
             skip_bad_rows: self.skip_bad_rows,
-            progress: Some(Arc::new(move |done, total| monitor.advance(done, total))),
-            most_bytes: None,
-        };
+            ..ReadOptions::default()
+        }
+    }
+
+    /// Runs a reader under these flags, with progress.
+    pub(crate) fn with<T>(&self, context: &Context, reader: impl FnOnce(&ReadOptions) -> T) -> T {
+        let monitor = Arc::clone(&context.monitor);
+        let options =
+            ReadOptions { progress: Some(Arc::new(move |done, total| monitor.advance(done, total))), ..self.options() };
         context.monitor.stage("reading", |_| reader(&options))
     }
 
     pub(crate) fn read(&self, inputs: &[PathBuf], context: &Context) -> Result<Ledger, Error> {
-        let sources = inputs.iter().map(|path| super::opened(path.into())).collect::<Result<_, _>>()?;
+        let sources = context.sources(inputs).into_iter().map(super::opened).collect::<Result<_, _>>()?;
         let loaded = self.with(context, |options| gillnet_io::read_memory(sources, options))?;
         loaded.notes.into_iter().for_each(|note| context.monitor.note(note));
         // `--chain 1` cannot make mainnet of blocks that show otherwise.
@@ -79,11 +83,16 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
-    /// Every row of the input, after checking the window.
-    pub(crate) fn read_all(&self, reading: &ReadFlags, context: &Context) -> Result<Ledger, Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         if self.since.zip(self.as_of).is_some_and(|(since, as_of)| since > as_of) {
             return Err(Error::Usage("--since is later than --as-of".into()));
         }
+        Ok(())
+    }
+
+    /// Every row of the input, after checking the window.
+    pub(crate) fn read_all(&self, reading: &ReadFlags, context: &Context) -> Result<Ledger, Error> {
+        self.check()?;
         reading.read(&self.paths, context)
     }
 
@@ -132,10 +141,10 @@ impl LabelFlags {
     }
 }
 
-pub(crate) fn read_accounts(paths: &[PathBuf]) -> Result<BTreeSet<Address>, Error> {
-    let lists: Vec<Vec<Address>> =
-        paths.iter().map(|path| gillnet_io::read_addresses(path)).collect::<Result<_, _>>()?;
-    Ok(lists.into_iter().flatten().collect())
+/// `None` if no list is given.
+pub(crate) fn read_accounts(paths: &[PathBuf], context: &Context) -> Result<Option<BTreeSet<Address>>, Error> {
+    let lists: Vec<_> = context.sources(paths).into_iter().map(gillnet_io::read_addresses).collect::<Result<_, _>>()?;
+    Ok((!lists.is_empty()).then(|| lists.into_iter().flatten().collect()))
 }
 
 pub(crate) fn read_labels(
@@ -144,7 +153,7 @@ pub(crate) fn read_labels(
     benign: &[PathBuf],
     context: &Context,
 ) -> Result<Labels, Error> {
-    let read = gillnet_io::read_labels(tables, phishing, benign)?;
+    let read = gillnet_io::read_labels(&context.sources(tables), &context.sources(phishing), &context.sources(benign))?;
     read.notes.into_iter().for_each(|note| context.monitor.note(note));
     Ok(read.labels)
 }

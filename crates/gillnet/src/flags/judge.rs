@@ -39,12 +39,15 @@ impl JudgeFlags {
         let (known, allow) =
             (read_lists(&self.known, Label::Phishing, context)?, read_lists(&self.allow, Label::Benign, context)?);
         for path in &self.tokens {
-            let list = gillnet_io::read_token_list(path)?;
+            let list = gillnet_io::read_token_list(context.source(path))?;
             list.notes.into_iter().for_each(|note| context.monitor.note(note));
             let known = Arc::make_mut(&mut options.rules.tokens);
             list.tokens.iter().for_each(|(chain, token)| known.add(*chain, token));
         }
-        let model = self.model.as_deref().map_or_else(|| Ok(Model::built_in()), read_model)?;
+        let model = match &self.model {
+            Some(path) => read_model(path)?,
+            None => context.held.model.clone().unwrap_or_else(Model::built_in),
+        };
         Ok((model, Options { known, allow, ..options }))
     }
 }
@@ -54,14 +57,14 @@ pub(crate) fn risk(names: &[&'static str]) -> impl TypedValueParser<Value = Risk
     PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
-fn read_model(path: &Path) -> Result<Model, Error> {
+pub(crate) fn read_model(path: &Path) -> Result<Model, Error> {
     File::open(path).map_err(Into::into).and_then(Model::read).map_err(|cause| Error::at(path, cause))
 }
 
 fn read_lists(paths: &[PathBuf], meaning: Label, context: &Context) -> Result<BTreeSet<Address>, Error> {
     let mut addresses = BTreeSet::new();
     for path in paths {
-        let list = gillnet_io::read_list(path, meaning)?;
+        let list = gillnet_io::read_list(context.source(path), meaning)?;
         list.notes.into_iter().for_each(|note| context.monitor.note(note));
         addresses.extend(list.addresses);
     }

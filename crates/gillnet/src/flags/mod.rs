@@ -2,6 +2,7 @@
 
 mod blocks;
 mod follow;
+mod global;
 mod input;
 mod judge;
 mod method;
@@ -12,8 +13,9 @@ use std::str::FromStr;
 pub(crate) use blocks::BlockRange;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use follow::{FollowFlags, opened};
+pub(crate) use global::GlobalFlags;
 pub(crate) use input::{Inputs, LabelFlags, ReadFlags, read_accounts, read_labels};
-pub(crate) use judge::{JudgeFlags, risk};
+pub(crate) use judge::{JudgeFlags, read_model, risk};
 pub(crate) use method::{EmbeddingFlags, MethodFlags, PlanFlags};
 pub(crate) use services::{ExplorerFlags, NodeFlags};
 use strum::VariantNames;

@@ -113,7 +113,7 @@ impl Fetch {
     ) -> Result<(Fetched, Labels), Error> {
         let (monitor, chain) = (&context.monitor, self.chain.unwrap_or(1));
         let explorer = self.explorer.open(chain)?;
-        let mut listed: BTreeSet<Address> = read_accounts(&self.accounts)?;
+        let mut listed: BTreeSet<Address> = read_accounts(&self.accounts, context)?.unwrap_or_default();
         listed.extend(&self.addresses);
         let node = self.random.map(|_| self.node.optional()).transpose()?.flatten();
         if let Some((other, _)) = node.as_ref().map(|node| node.greet()).transpose()?.filter(|&(id, _)| id != chain) {
