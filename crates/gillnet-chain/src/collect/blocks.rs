@@ -1,6 +1,7 @@
 //! A range of blocks as one ledger, all from one branch of the chain.
 
 use std::ops::RangeInclusive;
+use std::sync::Mutex;
 
 use alloy_primitives::B256;
 use gillnet_io::ReadOptions;
@@ -22,8 +23,11 @@ const RUN: usize = 64;
 
 /// Waits out a node that is down or busy, or lacks a block that exists.
 pub(super) fn patiently<T>(block: u64, ask: impl Fn() -> Result<Option<T>, Error>) -> Result<T, Error> {
-    let missing = || Error::Passing(Service::Node, format!("it does not have block {block}"));
-    retry(TRIES, std::thread::sleep, || ask()?.ok_or_else(missing))
+    retry(TRIES, std::thread::sleep, || ask()?.ok_or_else(|| missing(block)))
+}
+
+fn missing(block: u64) -> Error {
+    Error::Passing(Service::Node, format!("it does not have block {block}"))
 }
 
 /// What ties a saved block to its neighbours. In the journal, its packed rows follow.
@@ -47,6 +51,8 @@ struct Download<'a> {
     node: &'a Node,
     chain: u64,
     journal: &'a Journal,
+    /// Held while a block is tried again, which gives a busy node room. True once one has been given up.
+    given_up: Mutex<bool>,
 }
 
 impl Node {
@@ -63,7 +69,8 @@ impl Node {
         journal: &Journal,
         progress: impl Fn(u64, u64) + Sync,
     ) -> Result<Fetched, Error> {
-        let (download, numbers) = (Download { node: self, chain, journal }, Vec::from_iter(range));
+        let (download, numbers) =
+            (Download { node: self, chain, journal, given_up: false.into() }, Vec::from_iter(range));
         let mut links = in_parallel(numbers.len(), THREADS, &progress, |at| {
             let saved = journal.get(&download.key(numbers[at])).and_then(|saved| Some(Link::split(&saved)?.0));
             saved.map_or_else(|| download.fetch(numbers[at]), Ok)
@@ -87,7 +94,13 @@ impl Download<'_> {
     }
 
     fn fetch(&self, number: u64) -> Result<Link, Error> {
-        let block = patiently(number, || self.node.block(number))?;
+        let block = match self.node.block(number).and_then(|block| block.ok_or_else(|| missing(number))) {
+            Err(cause) if cause.is_passing() => match &mut *self.given_up.lock().unwrap() {
+                true => Err(cause),
+                given_up => patiently(number, || self.node.block(number)).inspect_err(|_| *given_up = true),
+            },
+            outcome => outcome,
+        }?;
         let link = Link { hash: block.header.hash, parent: block.header.parent, traced: block.traced };
         let rows = pack(&Ledger::from_iter(block.transfers).with_approvals(block.approvals))?;
         self.journal

@@ -17,7 +17,7 @@ const PRUNED_HISTORY: i64 = 4444;
 
 const BUSY: &[&str] = &["rate limit", "too many requests", "per second", "capacity", "temporar", "try again"];
 const WITHHELD: &[&str] = &[
-    "not found",
+    "method not found",
     "not exist",
     "not supported",
     "unsupported",

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use alloy_primitives::{Address, Bytes, U256};
@@ -49,9 +50,9 @@ impl TokenCache {
 }
 
 impl Fault {
-    /// The contract chose this message, so nothing else may be read into it.
-    pub(super) fn is_revert(&self) -> bool {
-        self.code == 3 || mentions(&self.message, &["revert"])
+    /// The call failed in the contract, which may have chosen the message, so nothing else may be read into it.
+    pub(super) fn is_of_contract(&self) -> bool {
+        self.code == 3 || mentions(&self.message, &["revert", "out of gas", "opcode", "jump", "stack", "evm error"])
     }
 }
 
@@ -63,14 +64,9 @@ impl Node {
         unknown.retain(|&contract| cache.get(contract).map(|token| known.insert(contract, token)).is_none());
         drop(cache);
 
-        // Only an archive node could answer for the block itself.
-        let ask = |to| QUESTIONS.map(|data| json!([{"to": to, "data": data, "gas": GAS}, "latest"]));
-        let answers = self.ask_each(CALL, &unknown.iter().flat_map(ask).collect::<Vec<_>>())?;
-        for (&contract, [symbol, decimals]) in unknown.iter().zip(answers.as_chunks().0) {
-            let (symbol, decimals) = (read_symbol(self.returned(symbol)?), read_decimals(self.returned(decimals)?));
-            let token = Arc::new(Token { contract: Some(contract), symbol, decimals, nft: false });
-            self.tokens.lock().unwrap().insert(contract, &token);
-            known.insert(contract, token);
+        // Each batch is cached as it comes, so that every try gets further with a node that limits its rate.
+        for contracts in Vec::from_iter(unknown).chunks(self.batch_size.load(Relaxed).div_ceil(QUESTIONS.len())) {
+            known.extend(contracts.iter().copied().zip(self.ask_tokens(contracts)?));
         }
         for token in transfers.iter_mut().filter_map(|row| row.token.as_mut()) {
             let Some(described) = token.contract.and_then(|contract| known.get(&contract)) else { continue };
@@ -82,6 +78,21 @@ impl Node {
         Ok(())
     }
 
+    fn ask_tokens(&self, contracts: &[Address]) -> Result<Vec<Arc<Token>>, Error> {
+        // Only an archive node could answer for the block itself.
+        let ask = |to| QUESTIONS.map(|data| json!([{"to": to, "data": data, "gas": GAS}, "latest"]));
+        let answers = self.ask_each(CALL, &contracts.iter().flat_map(ask).collect::<Vec<_>>())?;
+        let read = |(&contract, [symbol, decimals]): (&Address, &[Answer<Bytes>; 2])| {
+            let (symbol, decimals) = (read_symbol(self.returned(symbol)?), read_decimals(self.returned(decimals)?));
+            let token = Arc::new(Token { contract: Some(contract), symbol, decimals, nft: false });
+            self.tokens.lock().unwrap().insert(contract, &token);
+            Ok(token)
+        };
+        // One call's failure must not keep the others' answers from the cache.
+        let tokens: Vec<Result<_, Error>> = contracts.iter().zip(answers.as_chunks().0).map(read).collect();
+        tokens.into_iter().collect()
+    }
+
     /// Nothing, if the call failed in the contract or the node has no such method. The node's own trouble is an error.
     fn returned<'a>(&self, answer: &'a Answer<Bytes>) -> Result<&'a [u8], Error> {
         let is_passing = |fault: &Fault| {
@@ -89,7 +100,7 @@ impl Node {
         };
         match answer {
             Ok(Some(bytes)) => Ok(bytes),
-            Err(fault) if !fault.is_revert() && is_passing(fault) => Err(self.failure(CALL, fault)),
+            Err(fault) if !fault.is_of_contract() && is_passing(fault) => Err(self.failure(CALL, fault)),
             _ => Ok(&[]),
         }
     }

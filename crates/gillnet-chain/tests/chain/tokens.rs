@@ -1,8 +1,13 @@
 //! Symbols and decimals, as honest and hostile contracts give them.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+use gillnet_chain::Node;
 use serde_json::Value;
 
-use crate::mock::{Answer, Chain, Mock, account, transfer_log, word};
+use crate::http::serve;
+use crate::mock::{Answer, Chain, Mock, NUMBER, account, rpc, transfer_log, word};
 
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
@@ -49,4 +54,29 @@ fn a_busy_node_is_not_taken_for_a_nameless_token() {
     let mock = with_token().serve_with("eth_call", vec![Err((429, "over capacity")), string(32, 3, b"DAI")]);
     mock.fails_for_now();
     assert_eq!(described(&mock).0, "DAI");
+}
+
+#[test]
+fn a_block_with_more_tokens_than_the_rate_allows_arrives_after_some_tries() {
+    let chain = Chain::with_logs(vec![(10..110).map(|token| transfer_log(account(token), 1, 2, 5)).collect()]);
+    let spent = Arc::new(AtomicUsize::new(0));
+    let counter = Arc::clone(&spent);
+    let url = serve(move |_, body| {
+        let calls = body.matches("eth_call").count();
+        let answer = |method: &str, params: &Value| match method {
+            "eth_call" => string(32, 1, b"X"),
+            _ => chain.answer(method, params),
+        };
+        match counter.fetch_add(calls, SeqCst) + calls {
+            ..=30 => ("200 OK", rpc(&serde_json::from_str(body).unwrap(), &answer).to_string()),
+            _ => ("429 Too Many Requests", String::new()),
+        }
+    });
+    let node = Node::new(&url).unwrap();
+    let attempt = |_| {
+        spent.store(0, SeqCst);
+        node.block(NUMBER).ok()?
+    };
+    let block = (0..15).find_map(attempt).unwrap();
+    assert!(block.transfers[1..].iter().all(|row| row.token.as_ref().unwrap().symbol == "X"));
 }

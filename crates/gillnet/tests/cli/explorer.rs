@@ -1,6 +1,6 @@
 //! `check` against a mock of Etherscan.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -67,15 +67,16 @@ fn an_error_that_does_not_pass_ends_the_check() {
 #[test]
 fn several_accounts_share_one_rate_limit_and_one_refusal() {
     let line = format!("check {}", (1..=4).map(address).collect::<Vec<_>>().join(" "));
-    let (start, last) = (Instant::now(), Arc::new(Mutex::new(Instant::now())));
-    let seen = Arc::clone(&last);
+    let (start, calls) = (Instant::now(), Mutex::new(Vec::new()));
     let explorer = Rows::default().serve_but(move |_, _| {
-        *seen.lock().unwrap() = Instant::now();
-        None
+        let mut calls = calls.lock().unwrap();
+        calls.retain(|call: &Instant| call.elapsed() < Duration::from_secs(1));
+        calls.push(Instant::now());
+        (calls.len() > 5).then(|| refusal("Max calls per sec rate limit reached (5/sec)"))
     });
     explorer.ok(&Scratch::new(), &format!("{line} --rate 5"));
-    assert_eq!(explorer.queries().len(), 12);
-    assert!(*last.lock().unwrap() - start > Duration::from_millis(11 * 200));
+    // Twelve calls are needed. A pause of the server can make some arrive together, but not most of them.
+    assert!(explorer.queries().len() < 16 && start.elapsed() > Duration::from_millis(11 * 200));
 
     let explorer = Rows::default().serve_but(|_, _| Some(refusal("Invalid API Key")));
     assert_eq!(explorer.run(&Scratch::new(), &format!("{line} --rate 2")).status, 2);

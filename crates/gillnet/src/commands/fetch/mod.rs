@@ -16,17 +16,18 @@ use crate::output::{OutputFlags, check_destination};
 use crate::{Context, Error};
 
 /// Collect accounts' histories from an explorer, or a range of blocks from a node
-///
-/// What has arrived is kept in FILE.partial, so the same command resumes after an interruption.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:
-  gillnet fetch --accounts phishers.txt --phishing phishers.txt --random 1000 --labels-out labels.csv -o set.parquet
+    after_help = "What has arrived is kept in FILE.partial, so the same command resumes after an interruption.
+
+Examples:
+  gillnet fetch --accounts bad.txt --phishing bad.txt --random 1000 --labels-out y.csv -o x.parquet
   gillnet fetch --blocks 22431080:22431090 --rpc http://127.0.0.1:8545 -o blocks.parquet",
     group = clap::ArgGroup::new("what").args(["addresses", "accounts", "blocks"]).required(true).multiple(true),
     mut_arg("output", |output| output.required(true).help("The file to write, whole or not at all: CSV or Parquet"))
 )]
 pub(crate) struct Fetch {
+    /// Fetch these accounts' histories
     #[arg(value_name = "ADDRESS", value_parser = parse_address)]
     addresses: Vec<Address>,
     /// Fetch the histories of the addresses in this file
