@@ -16,7 +16,7 @@ pub fn moment(time: Time) -> String {
     date(time, "%Y-%m-%d %H:%M UTC")
 }
 
-pub(crate) fn ether(wei: Wei) -> String {
+pub fn ether(wei: Wei) -> String {
     words::ether(eth(wei))
 }
 

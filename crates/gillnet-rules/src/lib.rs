@@ -17,7 +17,7 @@ use gillnet_ledger::Address;
 pub use poisoning::{Warning, imitated_by};
 use rules::Detector;
 pub use rules::Rules;
-pub use tokens::Tokens;
+pub use tokens::{Major, Tokens};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {

@@ -50,6 +50,8 @@ pub struct Transaction {
     pub token: Option<TokenAmount>,
     /// Whether a rule's finding rests on it.
     pub proof: bool,
+    /// Whether an attacker planted it: a forged log, or a poisoner's dust.
+    pub planted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
@@ -118,6 +120,7 @@ impl Transaction {
             block: columns.block.get(row),
             token: columns.token.get(row).map(|(token, amount)| TokenAmount::new(token, amount)),
             proof: false,
+            planted: ledger.is_planted(row),
         }
     }
 }

@@ -32,7 +32,7 @@ pub fn account(source: &dyn Source, verdict: &Verdict, trail: &Trail, slots: Slo
             h2 { code { (verdict.address) } }
             span class={"badge risk " (verdict.risk)} { (verdict.risk) " risk" }
             @if let Some(name) = verdict.category { span.badge.category.unknown { (category(name)) } }
-            (slots.beside_address)
+            span.tools { (slots.beside_address) }
         }
         (facts(verdict))
         section {

@@ -1,7 +1,7 @@
 //! The tables behind a verdict: who lost what, the transfers, and the approvals.
 
 use gillnet_detect::scan::{Category, Evidence, Grant, Risk, Transaction, Verdict};
-use gillnet_features::words::{counted, grouped};
+use gillnet_features::words::counted;
 use gillnet_ledger::{ApprovalKind, Time, TxHash};
 use maud::{Markup, html};
 
@@ -19,7 +19,7 @@ pub(super) fn losses(source: &dyn Source, verdict: &Verdict, trail: &Trail) -> M
     let lost_ether = |payer: &Party| evidence.victims.iter().any(|victim| victim.address == payer.address);
     let lost_tokens = |payer: &Party| {
         !verdict.findings.is_empty()
-            && payer.sum.wei == 0
+            && !payer.sum.tokens().is_empty()
             && source.brief(payer.address).is_some_and(|brief| brief.category == Some(Category::Victim))
     };
     let in_tokens: Vec<&Party> = trail.payers.iter().filter(|payer| lost_tokens(payer)).collect();
@@ -28,22 +28,27 @@ pub(super) fn losses(source: &dyn Source, verdict: &Verdict, trail: &Trail) -> M
     let listed = |sum: &Sum| html! { @for (at, amount) in amounts(sum, TOKENS_SHOWN).iter().enumerate() { @if at > 0 { ", " } (amount) } };
     let rows = html! { @for victim in &shown { tr {
         td { (address(source, victim.address)) }
-        td data-sort=(victim.sum.weight()) { (listed(&victim.sum)) }
-        td data-sort=(victim.sum.transfers) { (grouped(victim.sum.transfers as u128)) }
+        td data-sort=(victim.sum.weight()) {
+            (listed(&victim.sum))
+            @if victim.sum.transfers > 1 { span.soft { " in " (counted(victim.sum.transfers, "transfer")) } }
+        }
         td { (minute(victim.first)) }
     } } };
-    let count = evidence.victim_count + in_tokens.len();
+    let count = evidence.victim_count + in_tokens.iter().filter(|payer| payer.sum.wei == 0).count();
+    let mut tokens = Sum::of(in_tokens.iter().copied());
+    tokens.wei = 0;
     html! { section.losses {
         h3 { "Victims and losses" }
         p {
             @if evidence.victim_count > 0 {
                 b { (counted(evidence.victim_count, "account")) } " paid it " b { (ether(evidence.victim_wei)) } " and got less than half back. "
             }
-            @if !in_tokens.is_empty() { b { (counted(in_tokens.len(), "account")) } " lost " b { (listed(&Sum::of(in_tokens))) } " to it. " }
-            @if count == 0 { "No victim's payment to this address was seen." }
+            @if !in_tokens.is_empty() { b { (counted(in_tokens.len(), "account")) } " lost " b { (listed(&tokens)) } " to it. " }
+            @if count == 0 { "No victim's payment to this address was seen. " }
+            @if count == 0 && verdict.findings.iter().any(|finding| finding.loss) { "The evidence shows the losses and where they went." }
             @if count > shown.len() { "These are the largest." }
         }
-        @if !shown.is_empty() { (sortable(["Payer", "Paid", "Transfers", "First paid, UTC"], rows)) }
+        @if !shown.is_empty() { (sortable(["Payer", "Paid", "First paid, UTC"], rows)) }
     } }
 }
 
@@ -63,6 +68,7 @@ fn transactions(source: &dyn Source, transactions: &[&Transaction]) -> Markup {
         td { (minute(transaction.time)) }
         td data-sort=(transaction.wei) {
             (amount(transaction.wei, transaction.token.as_ref()))
+            @if transaction.planted { " " span.badge.medium title="Forged, or dust from a poisoner: no real payment" { "planted" } }
         }
         td {
             (line("from", address(source, transaction.from)))

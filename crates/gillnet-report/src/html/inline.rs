@@ -1,12 +1,12 @@
 //! The small parts of a view: addresses, sentences, amounts and badges. Text from the chain stays text in all of them.
 
 use gillnet_detect::scan::{Brief, Category, Risk, TokenAmount};
-use gillnet_features::words::counted;
+use gillnet_features::words::{counted, number};
 use gillnet_io::terminal_safe;
 use gillnet_ledger::{Address, Wei};
 use maud::{Markup, html};
 
-use crate::trail::{Source, Sum};
+use crate::trail::{Source, Sum, as_major};
 use crate::wording::{ether, quantity};
 
 /// No honest symbol is longer, and a longer one would crowd out the evidence.
@@ -79,9 +79,13 @@ fn symbol(symbol: &str) -> Markup {
     html! { span.symbol { "“" (runs(&terminal_safe(&start), marked)) @if start.len() < symbol.len() { "…" } "”" } }
 }
 
-/// A symbol is quoted, so that a token named ETH never reads as ether.
-pub(super) fn token(token: &TokenAmount) -> Markup {
-    html! { span title=[token.contract.map(|contract| format!("token {contract}"))] {
+/// Only a major token's real contract gets its symbol bare, so that no other passes for it, or for ether.
+fn token(token: &TokenAmount) -> Markup {
+    if let Some((major, whole)) = as_major(token) {
+        return html! { (number(whole)) " " (major.symbol) };
+    }
+    let contract = token.contract.map(|contract| format!(": {contract}")).unwrap_or_default();
+    html! { span.unlisted title={"Not known to be a major token" (contract)} {
         (quantity(token)) " " @if token.symbol.is_empty() { "of a token" } @else { (symbol(&token.symbol)) }
     } }
 }

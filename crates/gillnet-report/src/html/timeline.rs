@@ -37,9 +37,9 @@ pub(super) fn timeline(ledger: &Ledger, account: AccountId) -> Option<Markup> {
     let series: [Vec<f64>; 5] = std::array::from_fn(series);
     (!points.is_empty()).then(|| html! { section {
         h3 { "Timeline" }
-        time-line data-points=(json!(series)) role="img" aria-label="ETH in, ETH out, balance and token transfers over time" {}
+        time-line data-points=(json!(series)) role="img" aria-label="ETH in, ETH out, their running total and token transfers over time" {}
         p.soft {
-            "Times are UTC. The balance is that of these transfers, before fees. "
+            "In ETH and UTC. The running total is of these transfers, before fees. "
             @if a_point > 1 { "Each point sums " (a_point) " transfers. " }
             "Drag to zoom; double-click to go back."
         }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use gillnet_detect::scan::{Brief, Category};
 use gillnet_ledger::{Address, Ledger, Time};
-pub(crate) use payments::{Party, Sum};
+pub(crate) use payments::{Party, Sum, as_major};
 
 /// Following an account shows this many more of its payees.
 const PAYEES_A_STEP: usize = 3;

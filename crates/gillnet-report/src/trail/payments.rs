@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use gillnet_detect::scan::rules::Tokens;
+use gillnet_detect::scan::rules::{Major, Tokens};
 use gillnet_detect::scan::{TokenAmount, Transaction, any_payment};
 use gillnet_ledger::{AccountId, Address, Ledger, Row, Time, Wei, eth};
 
@@ -47,10 +47,16 @@ impl Sum {
     }
 }
 
+/// The major token whose real contract this is, and the amount in whole ones.
+pub(crate) fn as_major(token: &TokenAmount) -> Option<(Major, f64)> {
+    static TOKENS: LazyLock<Tokens> = LazyLock::new(Tokens::default);
+    let major = TOKENS.major(token.contract?)?;
+    Some((major, f64::from(token.amount) / 10f64.powi(token.decimals.unwrap_or(major.decimals).into())))
+}
+
 /// Anyone can mint any amount of their own token, so only the major ones weigh anything.
 fn weight(token: &TokenAmount) -> f64 {
-    static MAJOR: LazyLock<Tokens> = LazyLock::new(Tokens::default);
-    token.contract.and_then(|contract| MAJOR.rough_ether(contract, token.amount)).unwrap_or(0.0)
+    as_major(token).map_or(0.0, |(major, whole)| whole * major.ether)
 }
 
 /// All that went one way between an account and this one.

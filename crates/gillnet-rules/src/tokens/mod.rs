@@ -2,7 +2,7 @@
 
 mod spelling;
 
-use gillnet_ledger::{Address, Chain, Token, U256};
+use gillnet_ledger::{Address, Chain, Token};
 use hashbrown::HashMap;
 
 use crate::movement::CRUMB_ETH;
@@ -13,6 +13,16 @@ pub struct Tokens {
     /// Of every chain: only a contract's own deployer can reuse its address on another.
     contracts: HashMap<Address, Worth>,
     by_appearance: HashMap<String, Vec<Name>>,
+    majors: HashMap<Address, Major>,
+}
+
+/// A token of the built-in table.
+#[derive(Clone, Copy, Debug)]
+pub struct Major {
+    pub symbol: &'static str,
+    pub decimals: u8,
+    /// What a whole one is very roughly worth in ETH: enough to order payments, and never to show.
+    pub ether: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +60,7 @@ pub(crate) enum Nature<'a> {
 
 impl Default for Tokens {
     fn default() -> Self {
-        let mut tokens = Self { contracts: HashMap::new(), by_appearance: HashMap::new() };
+        let mut tokens = Self { contracts: HashMap::new(), by_appearance: HashMap::new(), majors: HashMap::new() };
         // No token is the coin itself.
         tokens.name("ETH", Some(1), true);
         for line in include_str!("major.txt").lines().skip(1) {
@@ -69,17 +79,17 @@ impl Tokens {
         }
     }
 
-    /// What an amount of a listed token is very roughly worth in ETH: enough to order payments, and never to show.
-    pub fn rough_ether(&self, contract: Address, amount: U256) -> Option<f64> {
-        let Worth { decimals, dollar } = *self.contracts.get(&contract)?;
-        Some(f64::from(amount) / 10f64.powi(decimals?.into()) / dollar * CRUMB_ETH)
+    pub fn major(&self, contract: Address) -> Option<Major> {
+        self.majors.get(&contract).copied()
     }
 
-    fn add_major(&mut self, line: &str) -> Option<()> {
+    fn add_major(&mut self, line: &'static str) -> Option<()> {
         let [chain, symbol, decimals, dollar, contract] =
             line.split_whitespace().collect::<Vec<_>>().try_into().ok()?;
         let worth = Worth { decimals: Some(decimals.parse().ok()?), dollar: dollar.parse().ok()? };
-        self.contracts.insert(Address::parse_checksummed(contract, None).ok()?, worth);
+        let contract = Address::parse_checksummed(contract, None).ok()?;
+        self.contracts.insert(contract, worth);
+        self.majors.insert(contract, Major { symbol, decimals: worth.decimals?, ether: CRUMB_ETH / worth.dollar });
         self.name(symbol, Some(chain.parse().ok()?), true);
         Some(())
     }

@@ -1,6 +1,6 @@
 //! The ranking as an analyst and a wallet see it: a filtered queue, and a blocklist.
 
-use gillnet_detect::scan::{Basis, Category, Decision, Risk};
+use gillnet_detect::scan::{Basis, Category, Decision, Risk, Verdict};
 use gillnet_ledger::Address;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -69,6 +69,8 @@ pub(crate) struct Queued {
     pub(crate) decision: Option<Decision>,
     /// The first of its verdict's reasons.
     pub(crate) reason: Option<String>,
+    #[serde(skip)]
+    pub(crate) verdict: Verdict,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -142,9 +144,10 @@ impl Desk {
         }
         let view = self.view_with(None);
         let queued = |(address, standing): (Address, Standing)| {
-            let (brief, reason) = (standing.brief, view.verdict(address)?.reasons.into_iter().next());
+            let (brief, verdict) = (standing.brief, view.verdict(address)?);
+            let reason = verdict.reasons.first().cloned();
             let (risk, category, basis, score) = (brief.risk, brief.category, brief.basis, brief.score);
-            Ok(Queued { address, risk, category, basis, score, decision: standing.decision(), reason })
+            Ok(Queued { address, risk, category, basis, score, decision: standing.decision(), reason, verdict })
         };
         Ok(QueuePage { total, counts, accounts: shown.into_iter().map(queued).collect::<Result<_, Problem>>()? })
     }

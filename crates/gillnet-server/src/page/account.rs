@@ -149,8 +149,9 @@ fn followable(source: &Around, address: Address, trail: &Trail) -> Markup {
 
 fn decision(address: Address, decided: Option<Decided>) -> Markup {
     let made = decided.as_ref().map(|decided| decided.decision);
-    html! { form #decision data-address=(address) data-decision=[made] {
-        input #note.control name="note" value=[decided.as_ref().map(|decided| &decided.note)] maxlength=(NOTE_CHARS) placeholder="Note, saved with the decision" aria-label="Note" autocomplete="off";
+    let note = decided.as_ref().map(|decided| &decided.note);
+    html! { form #decision data-address=(address) data-decision=[made] data-note=[note] {
+        input #note.control name="note" value=[note] maxlength=(NOTE_CHARS) placeholder="Note, saved with the decision" aria-label="Note" autocomplete="off";
         @for (decision, label, key) in [(Decision::Confirmed, "Confirm", "c"), (Decision::Dismissed, "Dismiss", "d")] {
             button.button type="button" data-decide=(decision) aria-pressed=(made == Some(decision)) { (label) kbd { (key) } }
         }

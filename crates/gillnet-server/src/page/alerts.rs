@@ -49,7 +49,7 @@ pub(super) async fn page(State(desk): State<Arc<Desk>>) -> Response {
             } @else if events.is_empty() {
                 (empty("No alerts yet", html! { "They appear here as blocks arrive." }))
             } @else {
-                ul.list.rows { @for event in &events { (row(event)) } }
+                ul.list.rows { @for event in &events { (row(desk, event)) } }
                 @if events.len() == MOST_LISTED { p.soft { "These are the latest " (MOST_LISTED) ". " code { "/v1/alerts" } " has them all." } }
             }
         };
@@ -74,7 +74,7 @@ pub(super) async fn live(
                     b { (count) " new from the chain" }
                     button.button.small data-refresh { "Show in the list" kbd { "r" } }
                 }
-                ul.list { @for event in &new { (row(event)) } }
+                ul.list { @for event in &new { (row(desk, event)) } }
             } }
         };
         Ok(Html(parts.into_string()))
@@ -82,16 +82,16 @@ pub(super) async fn live(
     .await
 }
 
-fn row(event: &Event) -> Markup {
+fn row(desk: &Desk, event: &Event) -> Markup {
     let details: Details = serde_json::from_str(&event.json).unwrap_or_default();
     let retracted = event.kind == EventKind::Retraction;
     let withdrawn = "retracted: the block that raised this alert is no longer on the chain";
-    html! { li.retracted[retracted] data-address=(event.address) {
+    let (decision, note) = desk.decision(event.address).map(|decided| (decided.decision, decided.note)).unzip();
+    html! { li.retracted[retracted] data-address=(event.address) data-decision=[decision] data-note=[note] {
         (badge(event.risk))
         (who(event.address, None, if retracted { Some(withdrawn) } else { details.reasons.first().map(String::as_str) }))
-        .kind { @if let Some(name) = details.category { (category(name)) } }
-        span {}
-        .end { span.soft { "block " (grouped(event.block.into())) small { (moment(details.time)) } } }
+        .kind { @if let Some(name) = details.category { (category(name)) } @if let Some(decision) = decision { small { (decision) } } }
+        .end.when { span.soft { "block " (grouped(event.block.into())) small { (moment(details.time)) } } }
     } }
 }
 

@@ -1,7 +1,7 @@
 //! Ranked accounts, a row each, and the links between pages of them.
 
-use gillnet_detect::scan::{Brief, Decision};
-use gillnet_features::words::grouped;
+use gillnet_detect::scan::{Decision, Verdict};
+use gillnet_features::words::{counted, grouped};
 use gillnet_ledger::Address;
 use gillnet_report::html::{badge, basis, category, sentence};
 use gillnet_report::wording;
@@ -12,27 +12,25 @@ use crate::desk::Desk;
 
 pub(super) const ROWS: usize = 50;
 
-pub(super) struct Row<'a> {
-    pub(super) address: Address,
-    pub(super) brief: Brief,
-    pub(super) reason: Option<&'a str>,
-}
-
 /// `scan` is the upload that the rows come from.
-pub(super) fn list<'a>(desk: &Desk, rows: impl Iterator<Item = Row<'a>>, scan: Option<&str>) -> Markup {
+pub(super) fn list<'a>(desk: &Desk, rows: impl Iterator<Item = &'a Verdict>, scan: Option<&str>) -> Markup {
     html! { ul.list.rows {
-        li.heads aria-hidden="true" { span { "Risk" } span { "Account and leading reason" } span { "Category" } span { "Score" } span {} }
-        @for Row { address, brief, reason } in rows {
+        li.heads aria-hidden="true" { span { "Risk" } span { "Account and leading reason" } span { "Category" } span { "ETH lost" } span { "Score" } span {} }
+        @for verdict in rows {
+            @let (address, reason) = (verdict.address, verdict.reasons.first().map(String::as_str));
             @let decided = desk.decision(address);
             @let note = decided.as_ref().map(|decided| decided.note.as_str()).filter(|note| !note.is_empty());
             li data-address=(address) data-decision=[decided.as_ref().map(|decided| decided.decision)] data-note=[note] {
-                (badge(brief.risk))
+                (badge(verdict.risk))
                 (who(address, scan, note.map(|note| format!("Note: {note}")).as_deref().or(reason)))
                 .kind {
-                    @if let Some(name) = brief.category { (category(name)) }
-                    @if let Some(by) = brief.basis { small { "by " (basis(by)) } }
+                    @if let Some(name) = verdict.category { (category(name)) }
+                    @if let Some(by) = verdict.basis { small { "by " (basis(by)) } }
                 }
-                span.score { @if brief.score.is_some() { (wording::score(brief.score)) } }
+                .lost { @if let Some(evidence) = verdict.evidence.as_ref().filter(|evidence| evidence.victim_count > 0) {
+                    (wording::ether(evidence.victim_wei)) small { (counted(evidence.victim_count, "payer")) }
+                } }
+                span.score { @if verdict.score.is_some() { (wording::score(verdict.score)) } }
                 .end { @match decided.as_ref().map(|decided| decided.decision) {
                     None => {
                         button.button.small data-decide=(Decision::Confirmed) tabindex="-1" { "Confirm" }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
-use gillnet_detect::scan::Brief;
 use gillnet_features::words::grouped;
 use gillnet_report::html::{notes, trust};
 use maud::{Markup, html};
@@ -12,7 +11,7 @@ use maud::{Markup, html};
 use super::alerts::state;
 use super::choice::{Choice, select};
 use super::frame::{Screen, Tab, show};
-use super::list::{ROWS, Row, list, pages, within};
+use super::list::{ROWS, list, pages, within};
 use super::notices::empty;
 use crate::desk::{Counts, Desk, Filter, QueuePage};
 use crate::extract::Query;
@@ -55,11 +54,7 @@ pub(super) async fn page(
 fn draw(desk: &Desk, queue: &QueuePage, filter: &Filter, chosen: &Pairs) -> Markup {
     let (status, offset) = (desk.status(), filter.offset.unwrap_or(0));
     let query: String = chosen.iter().map(|(name, value)| format!("{name}={value}&")).collect();
-    let rows = queue.accounts.iter().map(|account| Row {
-        address: account.address,
-        brief: Brief { score: account.score, risk: account.risk, category: account.category, basis: account.basis },
-        reason: account.reason.as_deref(),
-    });
+    let rows = queue.accounts.iter().map(|account| &account.verdict);
     html! {
         .title { h1 { "Queue" } (state(&status)) }
         (tiles(&queue.counts, chosen))
@@ -94,7 +89,7 @@ fn tiles(counts: &Counts, chosen: &Pairs) -> Markup {
     html! { nav.tiles aria-label="Counts" { @for (label, class, count, (name, value)) in tiles {
         @let is_chosen = *chosen == [(name.into(), value.into())];
         a.tile href=(if is_chosen { "/".into() } else { format!("/?{name}={value}") }) aria-current=[is_chosen.then_some("true")] {
-            b class=(class) { (grouped(count as u128)) } (label)
+            b class=(if count > 0 { class } else { "unknown" }) { (grouped(count as u128)) } (label)
         }
     } } }
 }

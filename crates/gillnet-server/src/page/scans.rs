@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::choice::{Choice, select};
 use super::frame::{Screen, Tab, show};
-use super::list::{ROWS, Row, list, pages, within};
+use super::list::{ROWS, list, pages, within};
 use super::notices::empty;
 use crate::desk::Desk;
 use crate::extract::Query;
@@ -56,11 +56,6 @@ pub(super) async fn page(
         let (total, names) = (upload.listed.len(), upload.names.join(", "));
         let offset = within(paging?.0.offset, total);
         let verdicts = desk.listed(&upload, offset, ROWS)?;
-        let rows = verdicts.iter().map(|verdict| Row {
-            address: verdict.address,
-            brief: verdict.brief(),
-            reason: verdict.reasons.first().map(String::as_str),
-        });
         let body = html! {
             .title {
                 h1 { (sentence(&names)) }
@@ -71,7 +66,7 @@ pub(super) async fn page(
             @if total == 0 {
                 (empty("No account is flagged", html! { "Accounts at unknown risk were not judged, and are not cleared." }))
             } @else {
-                (list(desk, rows, Some(&id)))
+                (list(desk, verdicts.iter(), Some(&id)))
                 (pages(offset, total, |offset| format!("/scans/{id}?offset={offset}")))
             }
             details { summary { "About the model" } (trust(&desk.model().card)) }

@@ -52,13 +52,14 @@ class Timeline extends HTMLElement {
     const dots = { paths: () => null, scale: "rug", points: { show: true, size: 6, space: 0, ...paint("token") } };
     const hasEther = [...received, ...sent].some(Boolean);
     const lines = [
-      hasEther && [balance, { label: "Balance", stroke: this.#colour("soft"), ...steps, value: shown((value) => `${amount.format(value)} ETH`) }],
+      hasEther && [balance, { label: "Running total", stroke: this.#colour("soft"), fill: this.#colour("wash"), ...steps, value: shown((value) => `${amount.format(value)} ETH`) }],
       hasEther && [nonzero(received, Number), { label: "In", ...paint("in"), ...bars }],
       hasEther && [nonzero(sent, (value) => -value), { label: "Out", ...paint("out"), ...bars }],
       tokens.some(Boolean) && [nonzero(tokens, () => 1), { label: "Token transfers", ...paint("token"), ...dots, value: (_, __, ___, at) => tokens[at] || "" }],
     ].filter(Boolean);
 
-    const axis = { stroke: this.#colour("soft"), grid: { stroke: this.#colour("line"), width: 1 }, ticks: { show: false } };
+    const font = `12px ${getComputedStyle(this).fontFamily}`;
+    const axis = { font, stroke: this.#colour("soft"), grid: { stroke: this.#colour("line"), width: 1 }, ticks: { show: false } };
     const margin = (first, last) => Math.max((last - first) / 50, first === last ? 600 : 1);
     const options = {
       width: this.clientWidth,

@@ -6,9 +6,21 @@ import { $, act, request, say } from "./server.js";
 // The accounts that this tab has decided on, latest last.
 const done = () => JSON.parse(sessionStorage.done ?? "[]");
 
+// A note that is not yet saved outlives a refresh, a visit to another account, and signing in again.
+const draft = (address) => `draft ${address}`;
+document.addEventListener("input", ({ target }) => {
+  if (target.id === "note") sessionStorage[draft(target.form.dataset.address)] = target.value;
+});
+function restoreDraft() {
+  if ($("#note")) $("#note").value = sessionStorage[draft($("#decision").dataset.address)] ?? $("#note").value;
+}
+document.addEventListener("refreshed", restoreDraft);
+restoreDraft();
+
 function write(address, options, message) {
-  return act("That may not be saved.", async () => {
+  return act("That may not be saved", async () => {
     await request(`/v1/decisions/${address}`, options);
+    delete sessionStorage[draft(address)];
     sessionStorage.done = JSON.stringify([...done(), address]);
     say(`${message} ${address}`, { undo: true });
     await refresh();
@@ -17,7 +29,10 @@ function write(address, options, message) {
 
 export function decide(decision, target = current()) {
   if (!target) return say("Choose an account first: j and k move through the list.");
-  const note = target.querySelector("[name=note]")?.value ?? target.dataset.note ?? "";
+  const saved = target.dataset.note ?? "";
+  const note = sessionStorage[draft(target.dataset.address)] ?? saved;
+  // It would add no step, so a later undo would take back one too many.
+  if (target.dataset.decision === decision && note === saved) return say(`Already ${decision}.`);
   const options = { method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ decision, note }) };
   const message = target.dataset.decision === decision ? "Saved the note on" : { confirmed: "Confirmed", dismissed: "Dismissed" }[decision];
   return write(target.dataset.address, options, message);
@@ -27,7 +42,7 @@ export function decide(decision, target = current()) {
 export function undo() {
   const address = $("#decision")?.dataset.address ?? done().at(-1);
   if (!address) return say("Nothing to undo.");
-  return act("Not undone.", async () => {
+  return act("Not undone", async () => {
     await request(`/v1/decisions/${address}/undo`, { method: "POST" });
     const at = done().lastIndexOf(address);
     if (at >= 0) sessionStorage.done = JSON.stringify(done().toSpliced(at, 1));

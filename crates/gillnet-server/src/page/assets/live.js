@@ -17,7 +17,7 @@ async function poll() {
     for (const selector of ["#state", "#new-count", "#new-alerts"]) update($(selector), live.querySelector(selector));
     $("#lost").hidden = true;
   } catch (error) {
-    $("#lost").textContent = `${error.message} What you see may be out of date.`;
+    $("#lost").textContent = `What you see may be out of date: ${error.message}`;
     $("#lost").hidden = false;
   }
 }

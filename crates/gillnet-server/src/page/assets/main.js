@@ -6,7 +6,7 @@ import { $, act, say, setBusy, swap } from "./server.js";
 import "./live.js";
 import "./upload.js";
 
-const reload = () => act("Not refreshed.", refresh);
+const reload = () => act("Not refreshed", refresh);
 
 const KEYS = {
   j: () => step(1),
@@ -41,7 +41,7 @@ document.addEventListener("formdata", ({ target, formData }) => {
 });
 
 function followMoney(link) {
-  return act("Not followed.", async () => {
+  return act("Not followed", async () => {
     await swap("#flow", link.href);
     history.replaceState(null, "", $("#flow").dataset.link);
     $("#flow money-flow").draw();

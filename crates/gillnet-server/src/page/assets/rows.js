@@ -44,6 +44,7 @@ export async function refresh(address) {
   const at = rows().indexOf(current());
   const wanted = [address, ...(at < 0 ? [] : rows().slice(at).map((row) => row.dataset.address))];
   await swap("main");
+  document.dispatchEvent(new Event("refreshed"));
   remember();
   focus(wanted.map(rowOf).find(Boolean) ?? (at < 0 ? null : rows().at(-1)));
 }

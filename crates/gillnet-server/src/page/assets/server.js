@@ -5,13 +5,13 @@ export const $ = (selector) => document.querySelector(selector);
 // Resolves to the response, or throws an error whose message is fit to show.
 export async function request(url, options) {
   const response = await fetch(url, options).catch(() => {
-    throw new Error("The server does not answer.");
+    throw new Error("the server does not answer.");
   });
   if (response.ok) return response;
-  if (response.status === 401) throw new Error("You are signed out. Reload the page to enter the token.");
+  if (response.status === 401) throw new Error("you are signed out. Reload the page to enter the token.");
   const isJson = response.headers.get("Content-Type")?.includes("json");
   const problem = isJson ? (await response.json()).error : (await asPage(response)).querySelector("#problem")?.textContent;
-  throw new Error(problem ?? `The server answered ${response.status} ${response.statusText}.`);
+  throw new Error(problem ?? `the server answered ${response.status} ${response.statusText}.`);
 }
 
 const asPage = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
@@ -44,7 +44,7 @@ export async function act(failure, action) {
   try {
     await action();
   } catch (error) {
-    say(`${failure} ${error.message[0].toUpperCase()}${error.message.slice(1)}`, { failed: true });
+    say(`${failure}: ${error.message}`, { failed: true });
   } finally {
     setBusy(false);
   }

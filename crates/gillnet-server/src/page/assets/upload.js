@@ -3,7 +3,7 @@
 import { $, act, request, say } from "./server.js";
 
 function scan(files, settings = {}) {
-  return act("Not scanned.", async () => {
+  return act("Not scanned", async () => {
     let onto;
     for (const file of files) {
       // The server would refuse it unread, which a browser reports only as a broken connection.
