@@ -59,7 +59,8 @@ impl Store {
     pub(crate) fn set_origin(&self, origin: Origin) -> Result<(), Error> {
         let Origin { id, genesis, followed_from, retained_from } = origin;
         let values = (int(id), genesis.map(|hash| hash.0), int(followed_from), int(retained_from));
-        self.connection.execute("INSERT OR REPLACE INTO chain VALUES (1, ?, ?, ?, ?)", values)?;
+        let query = "INSERT OR REPLACE INTO chain VALUES (1, ?, ?, ?, ?, coalesce((SELECT has_expired FROM chain), 0))";
+        self.connection.execute(query, values)?;
         Ok(())
     }
 
@@ -125,7 +126,7 @@ impl Store {
         if keep > first.number {
             self.atomically(|| {
                 self.delete_blocks("<", keep)?;
-                self.connection.execute("UPDATE chain SET retained_from = ?", [int(keep)])?;
+                self.connection.execute("UPDATE chain SET retained_from = ?, has_expired = 1", [int(keep)])?;
                 self.connection.execute("DELETE FROM fills WHERE block < ?", [int(keep)])?;
                 Ok(self
                     .connection

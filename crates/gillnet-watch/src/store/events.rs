@@ -62,8 +62,11 @@ impl Store {
         Ok(self.connection.prepare(query)?.query_map([int(before)], Stamp::read)?.collect::<Result<_, _>>()?)
     }
 
-    /// Drops, with no event, the alerts of expired blocks whose accounts are `gone`.
+    /// Once after each expiry, drops with no event the alerts of expired blocks whose accounts are `gone`.
     pub(crate) fn forget_alerts(&self, gone: impl Fn(Address) -> bool) -> Result<(), Error> {
+        if self.connection.execute("UPDATE chain SET has_expired = 0 WHERE has_expired", [])? == 0 {
+            return Ok(());
+        }
         let query = "DELETE FROM alerts WHERE address = ? AND block < (SELECT retained_from FROM chain)";
         let mut delete = self.connection.prepare(query)?;
         let query = "SELECT address FROM alerts WHERE block < (SELECT retained_from FROM chain)";

@@ -34,6 +34,10 @@ impl Store {
         let mut store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
         // Nothing is written to, or beside, a file that is something else.
         store.is_blank()?;
+        // SQLite takes a file of one byte for an empty one.
+        if path.metadata()?.len() == 1 {
+            return Err(Error::NotAStore);
+        }
         store._lock = Some(lock(path)?);
         // `NORMAL` loses nothing when the process dies, and only whole blocks when the machine does.
         store.connection.execute_batch(

@@ -3,7 +3,8 @@ CREATE TABLE chain (
     id INTEGER NOT NULL,
     genesis BLOB,
     followed_from INTEGER NOT NULL,
-    retained_from INTEGER NOT NULL
+    retained_from INTEGER NOT NULL,
+    has_expired INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE TABLE block_rows (

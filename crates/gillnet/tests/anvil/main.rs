@@ -6,5 +6,10 @@ mod fetch;
 mod http;
 mod node;
 #[expect(dead_code, reason = "the rest serves the tests of the command line")]
+#[path = "../cli/watch/running.rs"]
+mod running;
+#[expect(dead_code, reason = "the rest serves the tests of the command line")]
 #[path = "../cli/support.rs"]
 mod support;
+mod traffic;
+mod watch;

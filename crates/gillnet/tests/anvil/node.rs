@@ -2,10 +2,11 @@
 
 use std::fs::{self, File};
 use std::process::{Child, Command};
-use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+pub(crate) use crate::support::wait_for;
 
 pub(crate) const ETH: u128 = 1_000_000_000_000_000_000;
 
@@ -124,18 +125,5 @@ impl Drop for Anvil {
         if let Some(process) = &mut self.process {
             let _ = process.kill().and_then(|()| process.wait());
         }
-    }
-}
-
-/// Polls until `found` gives something, for up to three minutes.
-#[track_caller]
-pub(crate) fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = found() {
-            return found;
-        }
-        assert!(start.elapsed() < Duration::from_secs(180), "waited too long for {what}");
-        std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -13,3 +13,4 @@ mod models;
 mod outputs;
 mod real_data;
 mod support;
+mod watch;

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::process::{Command, Output};
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -43,7 +44,7 @@ impl Scratch {
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gillnet"));
         command.args(line.split(' ').map(|word| word.replace("@/", &format!("{SHARED}/")))).current_dir(self.0.path());
-        command.env_remove("ETHERSCAN_API_KEY").env_remove("ETH_RPC_URL");
+        command.env_remove("ETHERSCAN_API_KEY").env_remove("ETH_RPC_URL").env_remove("GILLNET_WEBHOOK");
         command
     }
 
@@ -88,6 +89,19 @@ impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+/// Polls until `found` gives something, for up to three minutes.
+#[track_caller]
+pub(crate) fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = found() {
+            return found;
+        }
+        assert!(start.elapsed() < Duration::from_secs(180), "waited too long for {what}");
+        std::thread::sleep(Duration::from_millis(5));
     }
 }
 
