@@ -38,7 +38,7 @@ pub(crate) fn number(query: &Query, name: &str) -> usize {
 }
 
 fn row(transfer: &Pay, hash: usize) -> Value {
-    json!({"blockNumber": (START_BLOCK + (transfer.time - START) / 13).to_string(), "timeStamp": transfer.time.to_string(),
+    json!({"blockNumber": (i64::from(START_BLOCK) + (i64::from(transfer.time) - i64::from(START)) / 13).to_string(), "timeStamp": transfer.time.to_string(),
         "hash": format!("0x{hash:064x}"), "from": address(transfer.from), "to": address(transfer.to),
         "value": format!("{:.0}000000000", transfer.eth * 1e9), "contractAddress": ""})
 }

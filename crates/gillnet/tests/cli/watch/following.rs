@@ -40,15 +40,15 @@ fn an_account_gets_one_alert_when_a_block_first_shows_it_at_the_risk() {
 
 #[test]
 fn an_account_that_rises_from_medium_to_high_gets_an_alert_for_each() {
-    let (scratch, node) = (knowing(&[]), busy_node());
-    let risks = |name, flags| {
-        let events = run_to_head(&scratch, &node, name, flags).into_iter().filter(|it| it["address"] == address(1));
-        events.map(|event| event["risk"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
-    };
-    assert_eq!(risks("a", ""), ["high"]);
-    scratch.write("known.txt", address(1));
-    assert_eq!(risks("a", "--known known.txt --alert-on medium"), [""; 0]);
-    assert_eq!(risks("b", "--alert-on medium"), ["medium", "high"]);
+    let (scratch, node) = (knowing(&[]), Node::new());
+    node.mine(&[pay(8, 9, 1.0, START)]);
+    (0..6).for_each(|at| drop(node.mine(&[pay(10 + at, 1, f64::from(at + 1), START + (48 + 2 * at) * HOUR)])));
+    node.mine(&[pay(1, 2, 21.0, START + 60 * HOUR)]);
+    let events = run_to_head(&scratch, &node, "a", "--alert-on medium");
+    assert_eq!(outline(&events), [("alert", 1, 3), ("alert", 1, 7)]);
+    assert_eq!([&events[0]["risk"], &events[1]["risk"]], ["medium", "high"]);
+    assert_eq!(run_to_head(&scratch, &node, "b", ""), events[1..]);
+    assert!(run_to_head(&scratch, &node, "b", "--alert-on medium").is_empty());
 }
 
 #[test]

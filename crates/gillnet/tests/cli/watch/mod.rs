@@ -2,10 +2,10 @@
 
 mod fill;
 mod following;
-mod node;
+pub(crate) mod node;
 mod real;
 mod reorgs;
-mod running;
+pub(crate) mod running;
 mod store;
 mod webhook;
 

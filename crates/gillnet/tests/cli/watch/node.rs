@@ -9,12 +9,12 @@ use crate::http::serve;
 use crate::support::{Pay, START, address};
 
 /// The mainnet block at `START`.
-pub(super) const FIRST: u64 = 12_584_000;
+pub(crate) const FIRST: u64 = 12_584_000;
 /// It is in the node's URL.
-pub(super) const KEY: &str = "a-secret-key";
+pub(crate) const KEY: &str = "a-secret-key";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fault {
+pub(crate) enum Fault {
     Down,
     NullReceipts,
     /// It hides this many of its latest blocks.
@@ -24,26 +24,26 @@ pub(super) enum Fault {
 }
 
 #[derive(Default)]
-pub(super) struct Chain {
-    pub(super) id: u64,
-    pub(super) genesis: u64,
+pub(crate) struct Chain {
+    pub(crate) id: u64,
+    pub(crate) genesis: u64,
     /// Each with its receipts, in order of number.
-    pub(super) blocks: Vec<(Value, Value)>,
-    pub(super) fault: Option<Fault>,
+    pub(crate) blocks: Vec<(Value, Value)>,
+    pub(crate) fault: Option<Fault>,
     /// The nonce of an account's next transaction.
-    pub(super) nonces: HashMap<u32, u32>,
-    pub(super) calls: usize,
+    pub(crate) nonces: HashMap<u32, u32>,
+    pub(crate) calls: usize,
     /// Makes every hash new.
     made: u64,
 }
 
-pub(super) struct Node {
-    pub(super) url: String,
+pub(crate) struct Node {
+    pub(crate) url: String,
     chain: Arc<Mutex<Chain>>,
 }
 
 impl Node {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let chain = Arc::new(Mutex::new(Chain { id: 1, ..Chain::default() }));
         let shared = Arc::clone(&chain);
         let url = serve(move |_, body| {
@@ -63,22 +63,22 @@ impl Node {
         Self { url: format!("{url}/{KEY}"), chain }
     }
 
-    pub(super) fn chain(&self) -> MutexGuard<'_, Chain> {
+    pub(crate) fn chain(&self) -> MutexGuard<'_, Chain> {
         self.chain.lock().unwrap()
     }
 
-    pub(super) fn head(&self) -> u64 {
+    pub(crate) fn head(&self) -> u64 {
         number(&self.chain().blocks.last().unwrap().0["number"])
     }
 
-    pub(super) fn mine(&self, payments: &[Pay]) -> String {
+    pub(crate) fn mine(&self, payments: &[Pay]) -> String {
         self.chain().mine(payments)
     }
 }
 
 impl Chain {
     /// Adds a block at the time of its first payment, or else 12 seconds on, and gives its hash.
-    pub(super) fn mine(&mut self, payments: &[Pay]) -> String {
+    pub(crate) fn mine(&mut self, payments: &[Pay]) -> String {
         let (height, last) = (FIRST + self.blocks.len() as u64, self.blocks.last().map(|block| block.0.clone()));
         let soonest = last.as_ref().map_or(START.into(), |last| number(&last["timestamp"]) + 12);
         let (time, hash) = (payments.first().map_or(0, |first| first.time.into()).max(soonest), self.hash());
@@ -96,7 +96,7 @@ impl Chain {
     }
 
     /// Every transaction succeeds, with no logs.
-    pub(super) fn add(&mut self, block: Value) {
+    pub(crate) fn add(&mut self, block: Value) {
         let receipt = |transaction: &Value| json!({"transactionHash": transaction["hash"], "blockHash": block["hash"], "status": "0x1", "logs": []});
         let receipts = block["transactions"].as_array().unwrap().iter().map(receipt).collect();
         self.blocks.push((block, receipts));
@@ -129,7 +129,7 @@ impl Chain {
     }
 }
 
-pub(super) fn number(hex: &Value) -> u64 {
+pub(crate) fn number(hex: &Value) -> u64 {
     u64::from_str_radix(&hex.as_str().unwrap()[2..], 16).unwrap()
 }
 
