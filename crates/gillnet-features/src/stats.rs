@@ -41,7 +41,9 @@ pub(crate) struct Sorted(pub(super) Vec<f64>);
 
 impl Sorted {
     pub(crate) fn new(values: impl IntoIterator<Item = f64>) -> Self {
-        let mut values: Vec<f64> = values.into_iter().collect();
+        let source = values.into_iter();
+        let mut values = Vec::with_capacity(source.size_hint().1.unwrap_or(0));
+        values.extend(source);
         // The bits of non-negative floats sort as the floats do, and integers sort faster.
         values.sort_unstable_by_key(|value| value.to_bits());
         Self(values)

@@ -137,5 +137,6 @@ impl<'a> Workspace<'a> {
 
 /// An account's successful ETH transfers, oldest first, as positions in the columns.
 pub(crate) fn eth_history(ledger: &Ledger, account: AccountId) -> impl DoubleEndedIterator<Item = usize> {
+    history::warm(ledger, ledger.history(account));
     ledger.history(account).iter().filter(|&&row| ledger.is_eth_transfer(row)).map(|&row| row as usize)
 }

@@ -1,6 +1,6 @@
 //! Whom an account really dealt with: dust and planted transfers are no dealings.
 
-use gillnet_features::history::SMALLEST_WEI;
+use gillnet_features::history::{SMALLEST_WEI, warm};
 use gillnet_ledger::{AccountId, Kind, Ledger, Row, Wei};
 use hashbrown::HashMap;
 
@@ -42,6 +42,7 @@ pub(super) fn payment(ledger: &Ledger, account: AccountId, row: Row) -> Option<D
 }
 
 pub(super) fn payments(ledger: &Ledger, account: AccountId) -> impl Iterator<Item = Dealing> {
+    warm(ledger, ledger.history(account));
     ledger.history(account).iter().filter_map(move |&row| payment(ledger, account, row))
 }
 

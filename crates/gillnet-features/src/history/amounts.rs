@@ -78,8 +78,10 @@ pub(super) struct Digits {
 impl Digits {
     pub(super) fn of(amount: u64) -> Self {
         let (mut rest, mut zeros) = (amount, 0);
-        while rest % 10 == 0 && rest > 0 {
-            (rest, zeros) = (rest / 10, zeros + 1);
+        // An amount is under 10^16, so halving steps take off all of its zeros, without a branch.
+        for (power, digits) in [(100_000_000, 8), (10_000, 4), (100, 2), (10, 1)] {
+            let divides = rest.is_multiple_of(power) & (rest > 0);
+            (rest, zeros) = std::hint::select_unpredictable(divides, (rest / power, zeros + digits), (rest, zeros));
         }
         Self {
             significant: rest.max(1).ilog10() + 1,

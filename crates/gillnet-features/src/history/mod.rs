@@ -13,7 +13,7 @@ mod timing;
 use std::sync::LazyLock;
 
 use crate::sink::{Catalogue, Sink};
-pub use payments::{FEWEST_TRANSFERS, History, MOST_PAYMENTS, Payment, SMALLEST_WEI};
+pub use payments::{FEWEST_TRANSFERS, History, MOST_PAYMENTS, Payment, SMALLEST_WEI, warm};
 
 use gillnet_ledger::{AccountId, Ledger};
 
@@ -40,16 +40,24 @@ pub(crate) fn values(ledger: &Ledger, accounts: &[AccountId]) -> Values {
     Values::measure(catalogue(), accounts, |account, row| History::of(ledger, account).append_features(row))
 }
 
+/// Without a branch, as which payments are kept cannot be predicted.
+fn select(payments: &[Payment], mut keep: impl FnMut(&Payment) -> bool) -> Vec<Payment> {
+    let (mut kept, mut count) = (payments.to_vec(), 0);
+    for payment in payments {
+        kept[count] = *payment;
+        count += usize::from(keep(payment));
+    }
+    kept.truncate(count);
+    kept
+}
+
 fn measure(history: &History, out: &mut impl Sink) {
     let all = history.payments();
-    let (sent, received): (Vec<Payment>, Vec<Payment>) = all.iter().partition(|payment| payment.sent);
+    let (sent, received) = (select(all, |payment| payment.sent), select(all, |payment| !payment.sent));
     let (payers, payees) = (parties::dealings(history, &received), parties::dealings(history, &sent));
     let mut met = vec![false; history.parties()];
-    let from_strangers: Vec<Payment> = all
-        .iter()
-        .filter(|payment| !std::mem::replace(&mut met[payment.party as usize], true) && !payment.sent)
-        .copied()
-        .collect();
+    let from_strangers =
+        select(all, |payment| !std::mem::replace(&mut met[payment.party as usize], true) & !payment.sent);
 
     out.group(Topic::Payers, "payers_", "its payers");
     parties::one_way(&received, &payers, out);

@@ -66,6 +66,7 @@ pub struct History {
 impl History {
     pub fn of(ledger: &Ledger, account: AccountId) -> Self {
         let rows = ledger.history(account);
+        warm(ledger, rows);
         let mut latest: Vec<Payment> = Vec::with_capacity(rows.len().min(MOST_PAYMENTS));
         for payment in rows.iter().rev().flat_map(|&row| Payment::in_row(ledger, account, row)) {
             if latest.len() >= MOST_PAYMENTS && payment.time < latest[latest.len() - 1].time {
@@ -114,6 +115,18 @@ impl History {
         rows.dedup();
         rows.len()
     }
+}
+
+/// Loads an account's latest rows into the cache all at once. Code that branches on each row waits for each in turn.
+#[inline]
+pub fn warm(ledger: &Ledger, rows: &[Row]) {
+    let columns = ledger.columns();
+    let touch = |&row: &Row| {
+        let at = row as usize;
+        let flags = columns.kind[at] as u32 ^ u32::from(columns.failed[at]);
+        columns.wei[at] as u32 ^ columns.from[at].0 ^ columns.to[at].0 ^ columns.time[at] ^ flags
+    };
+    std::hint::black_box(rows.iter().rev().take(MOST_PAYMENTS).map(touch).fold(0, |all, one| all ^ one));
 }
 
 /// Orders payments that differ only in their party by what else each party did. Parties that did all the same

@@ -77,7 +77,10 @@ pub(super) fn hours(payments: &[Payment], out: &mut impl Sink) {
     out.put("morning", Number, "how far {} lean to 06:00 UTC rather than 18:00", morning);
     out.put("night", Number, "how far {} lean to midnight UTC rather than noon", night);
     out.put("hour_focus", Share, "how closely {} keep to one time of day", (morning * morning + night * night).sqrt());
-    let half_days = (0..24).map(|start| (0..12).map(|hour| by_hour[(start + hour) % 24]).sum::<f64>());
+    let half_days = (0..24).scan(by_hour[..12].iter().sum::<f64>(), |sum, start| {
+        *sum += by_hour[(start + 12) % 24] - by_hour[start];
+        Some(*sum)
+    });
     out.put("half_day_share", Share, "the share of {} in their busiest 12 hours of the day", most(half_days) / count);
     out.put(
         "weekend_share",

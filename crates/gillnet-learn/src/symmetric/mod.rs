@@ -110,14 +110,34 @@ impl SymmetricTrees {
     pub fn margins(&self, matrix: &Matrix) -> Vec<f32> {
         let mut margins = Vec::with_capacity(matrix.height() + LANES);
         for block in blocks(matrix) {
-            let mut sums = [self.bias; LANES];
-            for tree in &self.trees {
-                sums.iter_mut().zip(tree.leaves(&block)).for_each(|(sum, leaf)| *sum += tree.values[leaf as usize]);
-            }
-            margins.extend(sums);
+            margins.extend(pulp::Arch::new().dispatch(Margins { model: self, block: &block }));
         }
         margins.truncate(matrix.height());
         margins
+    }
+}
+
+/// The margins of one block, compiled once for each instruction set.
+struct Margins<'a> {
+    model: &'a SymmetricTrees,
+    block: &'a [[f32; LANES]],
+}
+
+impl pulp::WithSimd for Margins<'_> {
+    type Output = [f32; LANES];
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) -> Self::Output {
+        let mut sums = [self.model.bias; LANES];
+        for tree in &self.model.trees {
+            // A mask in place of a bounds check: a tree has a power of two of leaves.
+            let Some(mask) = tree.values.len().checked_sub(1) else { continue };
+            let leaves = tree.leaves(self.block);
+            for lane in 0..LANES {
+                sums[lane] += tree.values[leaves[lane] as usize & mask];
+            }
+        }
+        sums
     }
 }
 
@@ -133,7 +153,7 @@ fn blocks(matrix: &Matrix) -> impl Iterator<Item = Vec<[f32; LANES]>> {
 }
 
 impl Tree {
-    #[inline]
+    #[inline(always)]
     fn leaves(&self, block: &[[f32; LANES]]) -> [u32; LANES] {
         let mut leaves = [0; LANES];
         for question in &self.questions {

@@ -9,14 +9,13 @@ use super::{DEEPEST, LANES, SymmetricTrees, Tree, blocks};
 use crate::Matrix;
 
 impl SymmetricTrees {
-    /// Each column's contribution to each row's margin. Larger batches cost less a row; it runs on one thread.
+    /// Each column's contribution to each row's margin. It runs on one thread.
     pub fn explain(&self, matrix: &Matrix) -> Matrix {
-        let blocks: Vec<_> = blocks(matrix).collect();
         let mut contributions = vec![0.0; matrix.values().len()];
         let games = self.games.get_or_init(|| self.trees.iter().map(Game::new).collect());
-        for (tree, game) in self.trees.iter().zip(games) {
-            for (block, rows) in blocks.iter().zip(contributions.chunks_mut(LANES * self.width)) {
-                for (leaf, row) in tree.leaves(block).into_iter().zip(rows.chunks_mut(self.width)) {
+        for (block, rows) in blocks(matrix).zip(contributions.chunks_mut(LANES * self.width)) {
+            for (tree, game) in self.trees.iter().zip(games) {
+                for (leaf, row) in tree.leaves(&block).into_iter().zip(rows.chunks_mut(self.width)) {
                     let shares = game.by_leaf[leaf as usize].get_or_init(|| game.shapley(leaf as usize));
                     game.columns.iter().zip(shares).for_each(|(&column, share)| row[column] += *share);
                 }
