@@ -4,6 +4,7 @@ use gillnet_features::Workspace;
 use gillnet_features::history::Payment;
 use gillnet_ledger::{AccountId, Address, Coverage, Label, Labels, Ledger};
 use hashbrown::HashMap;
+use rand::seq::SliceRandom;
 use strum::{EnumString, VariantNames};
 
 use crate::Error;
@@ -11,6 +12,8 @@ use crate::matching::{Likeness, pair_off};
 
 /// Unlabelled accounts drawn for each phisher when there are no benign labels.
 const NEGATIVES_A_PHISHER: usize = 3;
+/// This bounds the time and memory of training a graph method, and still measures a tier to a tenth of a percent.
+const MOST_A_CLASS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Example {
@@ -103,6 +106,22 @@ pub fn training_examples(
     ));
     examples.sort_unstable_by_key(|example| example.account);
     Ok(examples)
+}
+
+/// At most [`MOST_A_CLASS`] of each class, drawn at random, in their old order.
+pub(crate) fn thinned(workspace: &Workspace, examples: &[Example], seed: u64) -> Vec<Example> {
+    let mut kept = Vec::new();
+    for label in [Label::Phishing, Label::Benign] {
+        let mut class: Vec<usize> = (0..examples.len()).filter(|&at| examples[at].label() == label).collect();
+        if class.len() > MOST_A_CLASS {
+            let (name, all) = (label.name(), class.len());
+            workspace.monitor.note(format!("training uses a random {MOST_A_CLASS} of the {all} {name} accounts"));
+            class.shuffle(&mut gillnet_learn::random(seed, 11));
+        }
+        kept.extend(class.into_iter().take(MOST_A_CLASS));
+    }
+    kept.sort_unstable();
+    kept.into_iter().map(|at| examples[at]).collect()
 }
 
 pub(crate) fn require(what: &str, examples: &[Example], needed: usize, hint: &'static str) -> Result<(), Error> {

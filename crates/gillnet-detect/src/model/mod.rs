@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use tiers::HeldOut;
 pub use tiers::{Population, Tier, Tiers};
 
-use crate::examples::{accounts, campaigns, part, require};
+use crate::examples::{accounts, campaigns, part, require, thinned};
 use crate::scorer::{self, Scorer};
 use crate::{Error, Example, Method, Settings};
 
@@ -51,6 +51,8 @@ impl Model {
         const HINT: &str = "label more accounts of the smaller class";
         settings.check(&[method])?;
         require("the training set", examples, TIER_FOLDS, HINT)?;
+        let examples =
+            &if method == Method::History { examples.to_vec() } else { thinned(workspace, examples, settings.seed) };
         let ledger = workspace.ledger;
         let strata: Vec<usize> = examples.iter().map(|example| usize::from(example.phishing)).collect();
         let mut folds = grouped_folds(
