@@ -6,6 +6,7 @@ use gillnet_ledger::{Address, Ledger};
 use rayon::prelude::*;
 
 use crate::assemble::{Assembled, File, assemble};
+use crate::decode::Store;
 use crate::error::{Error, Result};
 use crate::format::{Context, Opened, map_in_order, read_file};
 use crate::schema::Shape;
@@ -61,7 +62,12 @@ pub(crate) fn load<T>(
 ) -> Result<T> {
     let inputs = inputs::list(sources)?;
     let sized = inputs.par_iter().filter(|input| input.may_hold_data());
-    let context = Context::new(options, sized.map(inputs::Input::size).sum());
+    let alike = inputs
+        .iter()
+        .filter(|input| input.may_hold_data())
+        .map(|input| input.path.extension())
+        .is_sorted_by(|a, b| a == b);
+    let context = Context::new(options, Store::new(sized.map(inputs::Input::size).sum(), alike));
     let opened = map_in_order(inputs.iter().map(Ok), |input| read_file(input, &context))?;
 
     let (mut files, mut passed_over) = (Vec::with_capacity(inputs.len()), Vec::new());

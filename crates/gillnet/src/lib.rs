@@ -4,6 +4,7 @@ mod commands;
 mod error;
 mod flags;
 pub mod library;
+mod needs;
 mod output;
 mod progress;
 mod signals;
@@ -35,7 +36,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let bars = (!cli.global.quiet).then(progress::Bars::default);
-    match cli.global.enter(bars, <_>::default(), |context| cli.command.run(context)) {
+    match cli.global.enter(bars, <_>::default(), |context| {
+        signals::listen()?;
+        cli.command.run(context)
+    }) {
         Ok(status) => status as u8,
         Err(error) => {
             let _ = writeln!(std::io::stderr(), "error: {error}");

@@ -1,21 +1,30 @@
-//! A clean end for the commands that run until they are told to stop.
+//! What Ctrl-C and SIGTERM do.
+
+use std::io;
+use std::sync::{Mutex, PoisonError};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
-/// Runs `work`, and calls `stop` on SIGINT or SIGTERM.
-pub(crate) fn until_signal<T>(stop: impl FnOnce() + Send + 'static, work: impl FnOnce() -> T) -> std::io::Result<T> {
+static GENTLE_STOP: Mutex<Option<Box<dyn FnOnce() + Send>>> = Mutex::new(None);
+
+/// From now on a signal ends the process as it would have, but first removes any file that is half written.
+pub(crate) fn listen() -> io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM])?;
-    let listening = signals.handle();
     std::thread::spawn(move || {
-        let mut signals = signals.forever();
-        signals.next();
-        stop();
-        // The stores survive any end, so the impatient get theirs at once.
-        signals.next().map(emulate_default_handler)
+        for signal in signals.forever() {
+            let stop = GENTLE_STOP.lock().unwrap_or_else(PoisonError::into_inner).take();
+            match stop {
+                Some(stop) => stop(),
+                None => drop(gillnet_io::abandon_writes(|| emulate_default_handler(signal))),
+            }
+        }
     });
-    let done = work();
-    listening.close();
-    Ok(done)
+    Ok(())
+}
+
+/// The first signal calls `stop` instead. A second one ends the process at once.
+pub(crate) fn stop_gently(stop: impl FnOnce() + Send + 'static) {
+    *GENTLE_STOP.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(stop));
 }

@@ -38,8 +38,8 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(options: &'a ReadOptions, total: u64) -> Self {
-        Self { options, store: Store::new(total), plans: RwLock::default() }
+    pub(crate) fn new(options: &'a ReadOptions, store: Store) -> Self {
+        Self { options, store, plans: RwLock::default() }
     }
 
     fn sink(&self, expected_rows: usize) -> Sink<'_> {

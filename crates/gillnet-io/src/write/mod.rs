@@ -10,4 +10,4 @@ mod whole;
 pub use arrow::Batches;
 pub use ledger::{LedgerFormat, ledger_table, write_ledger};
 pub use table::Table;
-pub use whole::write_whole;
+pub use whole::{abandon_writes, write_whole};

@@ -3,8 +3,23 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::terminal_safe;
+
+/// The temporary files that are being written.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes the temporary files of unfinished writes, and lets none begin until `end`, which ends the process, returns.
+pub fn abandon_writes<T>(end: impl FnOnce() -> T) -> T {
+    let paths = unfinished();
+    paths.iter().for_each(|path| drop(fs::remove_file(path)));
+    end()
+}
 
 /// Writes to a temporary file beside `path`, and renames it once `write` has succeeded.
 ///
@@ -36,7 +51,11 @@ pub fn write_whole<T, E: From<io::Error>>(
         OpenOptions::new().write(true).open(&target).map_err(place)?;
     }
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    let create = |path: &Path| {
+        let mut paths = unfinished();
+        paths.retain(|path| path.exists());
+        OpenOptions::new().write(true).create_new(true).open(path).inspect(|_| paths.push(path.to_owned()))
+    };
     let temporary = tempfile::Builder::new().prefix(".gillnet-").make_in(folder, create).map_err(place)?;
     if let Some(existing) = existing {
         temporary.as_file().set_permissions(existing.permissions()).map_err(place)?;

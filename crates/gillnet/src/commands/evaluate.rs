@@ -8,7 +8,7 @@ use gillnet_report::{html, tables, text};
 
 use crate::flags::{Inputs, LabelFlags, MethodFlags, PlanFlags, ReadFlags, distinct, named, read_labels};
 use crate::output::{Format, OutputFlags};
-use crate::{Context, Error};
+use crate::{Context, Error, needs};
 
 pub(super) const RESULT_FORMATS: &[Format] =
     &[Format::Table, Format::Json, Format::Html, Format::Csv, Format::Jsonl, Format::Parquet];
@@ -73,6 +73,7 @@ impl EvaluateFlags {
             plan.select(workspace, labelled_examples(workspace, labels, self.tuning.unlabelled)?, context.seed)
         };
         let workspace = Workspace::new(&ledger, &context.monitor);
+        needs::training(&workspace, &methods, &settings)?;
         let examples = select(&workspace, &labels)?;
 
         let evaluation = if self.test_on.is_empty() {

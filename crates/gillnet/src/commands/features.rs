@@ -8,7 +8,7 @@ use gillnet_report::{tables, text};
 
 use crate::flags::{EmbeddingFlags, Inputs, ReadFlags, distinct, named, read_accounts};
 use crate::output::{Format, OutputFlags};
-use crate::{Context, Error};
+use crate::{Context, Error, needs};
 
 /// Compute feature columns, unscaled, for each account with an ETH transfer
 #[derive(clap::Args)]
@@ -86,6 +86,7 @@ impl FeatureFlags {
             context.monitor.note(format!("{idle} of the accounts asked for have no successful ETH transfer here"));
         }
 
+        needs::features(&workspace, accounts.len(), &self.sets(), &settings)?;
         let values = |set| -> Result<Values, gillnet_detect::Error> {
             Ok(match set {
                 FeatureSet::Embedding => workspace

@@ -1,6 +1,7 @@
 //! One module a command.
 
 mod check;
+mod completions;
 mod convert;
 mod demo;
 mod evaluate;
@@ -81,6 +82,7 @@ pub(crate) enum Command {
     Study(study::Study),
     Simulate(simulate::Simulate),
     Rebuild(rebuild::Rebuild),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -101,6 +103,7 @@ impl Command {
             Self::Study(command) => command.run(context),
             Self::Simulate(command) => command.run(context),
             Self::Rebuild(command) => command.run(context),
+            Self::Completions(command) => command.run(),
         }
         .map(|()| Status::Done)
     }

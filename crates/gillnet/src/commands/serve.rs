@@ -10,7 +10,7 @@ use gillnet_server::{Access, Server, Sources};
 
 use crate::flags::{ExplorerFlags, FollowFlags, JudgeFlags, NodeFlags, ReadFlags, read_accounts};
 use crate::output::check_destination;
-use crate::signals::until_signal;
+use crate::signals::stop_gently;
 use crate::{Context, Error};
 
 const DEFAULT_STORE: &str = "gillnet-chain.sqlite";
@@ -68,12 +68,10 @@ impl Serve {
         let access = Access { listen: self.listen, token, hosts: self.allow_host.clone() };
         let server = Server::open(access, &self.decisions, || self.sources(context))?;
         let (address, stopper) = (server.address()?, server.stopper());
-        let serve = || {
-            // Even under --quiet: with port 0, nothing else tells it.
-            let _ = writeln!(std::io::stderr(), "listening on http://{address}");
-            server.run()
-        };
-        Ok(until_signal(move || stopper.stop(), serve)??)
+        stop_gently(move || stopper.stop());
+        // Even under --quiet: with port 0, nothing else tells it.
+        let _ = writeln!(std::io::stderr(), "listening on http://{address}");
+        Ok(server.run()?)
     }
 
     fn sources(&self, context: &Context) -> Result<Sources, Error> {

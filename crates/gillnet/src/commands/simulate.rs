@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use gillnet_sim::{Chain, Settings};
 
 use crate::output::write_file;
-use crate::{Context, Error};
+use crate::{Context, Error, needs};
 
 /// Write a simulated chain with its labels, for trials and benchmarks
 #[derive(clap::Args)]
@@ -22,6 +22,7 @@ pub(crate) struct Simulate {
 
 impl Simulate {
     pub(super) fn run(&self, context: &Context) -> Result<(), Error> {
+        needs::simulation(self.accounts.min(Settings::MAX_ACCOUNTS))?;
         let mut chain =
             Chain::new(Settings { accounts: self.accounts, transfers: self.transfers, seed: context.seed })?;
         std::fs::create_dir_all(&self.output).map_err(|cause| Error::at(&self.output, cause))?;

@@ -5,7 +5,7 @@ use gillnet_features::Workspace;
 
 use crate::flags::{Inputs, LabelFlags, MethodFlags, ReadFlags, named};
 use crate::output::{check_destination, write_file};
-use crate::{Context, Error};
+use crate::{Context, Error, needs};
 
 /// Train a model on your own labels, with risk tiers from its out-of-fold scores
 #[derive(clap::Args)]
@@ -46,6 +46,7 @@ impl TrainFlags {
         settings.check(&[self.method])?;
         let (labels, ledger) = (self.labels.read(context)?, self.inputs.read(&self.reading, context)?);
         let workspace = Workspace::new(&ledger, &context.monitor);
+        needs::training(&workspace, &[self.method], &settings)?;
         let examples = training_examples(&workspace, &labels, self.tuning.unlabelled, context.seed)?;
         Ok(Model::train(self.method, &workspace, &examples, &settings)?)
     }

@@ -9,7 +9,7 @@ use gillnet_report::{blocklist, html, tables, text};
 use super::Status;
 use crate::flags::{JudgeFlags, risk};
 use crate::output::{Format, Output, OutputFlags, check_destination, write_file};
-use crate::{Context, Error};
+use crate::{Context, Error, needs};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("lists").multiple(true))]
@@ -58,7 +58,11 @@ impl VerdictFlags {
             return Err(Error::at(&written[twice], Error::Usage("two outputs have this name".into())));
         }
         let (model, options) = self.judge.load(options, context)?;
-        let scan = scan::scan(load()?, &model, &options, &context.monitor)?;
+        let ledger = load()?;
+        if options.all {
+            needs::every_verdict(ledger.addresses().len())?;
+        }
+        let scan = scan::scan(ledger, &model, &options, &context.monitor)?;
 
         write(&scan, options.all, &output, context)?;
         if let Some(path) = &self.blocklist {

@@ -2,7 +2,7 @@ use gillnet_detect::scan::Options;
 use gillnet_watch::Outlet;
 
 use crate::flags::{ExplorerFlags, FollowFlags, JudgeFlags, NodeFlags};
-use crate::signals::until_signal;
+use crate::signals::stop_gently;
 use crate::{Context, Error};
 
 /// Follow a chain, and print an alert as a JSON line when an account first becomes high risk
@@ -27,7 +27,7 @@ impl Watch {
         let follower = self.following.open(node, &self.explorer, judging, Some(output), context)?;
 
         let handle = follower.handle();
-        let followed = until_signal(move || handle.stop(), || follower.run(|_| {}))?;
-        Ok(followed?)
+        stop_gently(move || handle.stop());
+        Ok(follower.run(|_| {})?)
     }
 }

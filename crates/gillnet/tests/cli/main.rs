@@ -1,10 +1,12 @@
 //! Runs the real binary in scratch folders.
 
 mod bad_input;
+mod endings;
 mod etherscan;
 mod evaluation;
 mod explorer;
 mod fetch;
+mod help;
 #[path = "../../../gillnet-chain/tests/chain/http.rs"]
 mod http;
 mod invariance;
