@@ -23,6 +23,8 @@ const LINGER: Duration = Duration::from_secs(5);
 
 /// Serves until the stop, then waits for the requests in flight.
 pub(crate) async fn serve(listener: TcpListener, router: Router, stopper: &Stopper) {
+    // The usual soft limit is 1,024 files. Where it cannot be raised, connections past it wait.
+    let _ = rlimit::increase_nofile_limit(2 * limits::CONNECTIONS as u64);
     let seats = Arc::new(Semaphore::new(limits::CONNECTIONS));
     loop {
         let accepted = tokio::select! {
@@ -65,7 +67,7 @@ async fn converse(mut stream: TcpStream, router: Router, stopper: &Stopper) {
             }
         }
     };
-    if !ended.is_err_and(|error| error.is_timeout()) {
+    if ended.err().is_none_or(|error| error.is_parse()) {
         linger(&stream).await;
     }
 }

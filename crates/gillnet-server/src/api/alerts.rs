@@ -29,6 +29,7 @@ const STEP: usize = 100;
 struct Alert {
     /// Its place among the events.
     #[serde(default)]
+    #[schema(required)]
     cursor: u64,
     /// The same however often the event is sent.
     id: String,
@@ -43,9 +44,13 @@ struct Alert {
     rest: Map<String, Value>,
 }
 
-fn read(desk: &Desk, after: u64, limit: usize) -> Result<Vec<Alert>, Problem> {
+fn read(desk: &Desk, after: u64, limit: usize) -> Result<Alerts, Problem> {
     let alert = |event: Event| Ok(Alert { cursor: event.cursor, ..serde_json::from_str(&event.json)? });
-    desk.alerts(after, limit)?.into_iter().map(alert).collect::<serde_json::Result<_>>().map_err(Problem::internal)
+    let (latest, events) = (desk.alert_cursor(), desk.alerts(after, limit)?);
+    // With none to give, those up to the latest have expired with their blocks.
+    let next = events.last().map_or(latest, |event| event.cursor);
+    let alerts = events.into_iter().map(alert).collect::<serde_json::Result<_>>().map_err(Problem::internal)?;
+    Ok(Alerts { alerts, next, more: next < latest })
 }
 
 /// A cursor past the end belongs to another store, and waiting for it would silently skip alerts.
@@ -92,12 +97,7 @@ pub(super) async fn alerts(
     Query(size): Query<Size>,
 ) -> Result<Response, Problem> {
     let (limit, after) = (page_size(size.limit, 100)?, check(&desk, start.cursor.unwrap_or(0))?);
-    desk.run(move |desk| {
-        let alerts = read(desk, after, limit)?;
-        let next = alerts.last().map_or(after, |alert| alert.cursor);
-        Ok(json(&Alerts { alerts, next, more: next < desk.alert_cursor() }))
-    })
-    .await
+    desk.run(move |desk| Ok(json(&read(desk, after, limit)?))).await
 }
 
 static SEATS: Semaphore = Semaphore::const_new(limits::STREAMS);
@@ -126,9 +126,8 @@ pub(super) async fn stream(
     // A failure ends the stream, and the client comes back with the last id that it got.
     let batches = stream::unfold((desk, after, seat), async |(desk, after, seat)| {
         desk.await_alert(after).await;
-        let alerts = desk.run(move |desk| read(desk, after, STEP)).await.ok()?;
-        let last = alerts.last()?.cursor;
-        Some((stream::iter(alerts), (desk, last, seat)))
+        let Alerts { alerts, next, .. } = desk.run(move |desk| read(desk, after, STEP)).await.ok()?;
+        Some((stream::iter(alerts), (desk, next, seat)))
     });
     let events = batches.flatten().map(|alert| {
         let data = serde_json::to_string(&alert).expect("every key is text");

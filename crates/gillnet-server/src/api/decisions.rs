@@ -69,7 +69,7 @@ pub(super) struct Ruling {
     request_body = Ruling, responses(
     (status = 200, description = "It is saved", body = Decided),
     (status = 408, description = "The body came too slowly", body = Problem),
-    (status = 413, description = "The note is over 2,000 characters, or the body over 256 KiB", body = Problem),
+    (status = 413, description = "The body is over 256 KiB", body = Problem),
     (status = 415, description = "The body has a Content-Encoding", body = Problem),
 ))]
 pub(super) async fn decide(
@@ -78,7 +78,7 @@ pub(super) async fn decide(
     JsonBody(ruling): JsonBody<Ruling>,
 ) -> Result<Response, Problem> {
     if ruling.note.chars().count() > limits::NOTE_CHARS {
-        return Err(Problem::too_large(format!("the note is over the limit of {} characters", limits::NOTE_CHARS)));
+        return Err(Problem::malformed(format!("the note is over the limit of {} characters", limits::NOTE_CHARS)));
     }
     desk.run(move |desk| Ok(json(&desk.decide(address, Some(ruling.decision), &ruling.note)?))).await
 }

@@ -62,7 +62,7 @@ struct Blocklist {
 /// They are the confirmed and known accounts and those that a rule found, less the dismissed and allowed ones.
 #[utoipa::path(get, path = "/v1/blocklist", tag = "accounts", params(Choice), responses(
     (status = 200, description = "All of them",
-        content((Blocklist = JSON), (String = "text/plain"), (String = "application/yaml"))),
+        content((Blocklist = JSON), (String = "text/plain"), (Object = "application/yaml"))),
 ))]
 pub(super) async fn blocklist(
     State(desk): State<Arc<Desk>>,

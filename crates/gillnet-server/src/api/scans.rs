@@ -37,7 +37,6 @@ pub(super) struct Reading {
     decimal_mark: Option<String>,
     skip_bad_rows: Option<bool>,
     /// The chain's id, if it is not mainnet.
-    #[param(maximum = 4294967295u32)]
     chain: Option<u64>,
 }
 
@@ -75,7 +74,8 @@ fn page(desk: &Desk, upload: &Arc<Upload>, offset: usize, limit: usize) -> Resul
 /// The body is the file itself, in any format that `gillnet scan` reads. It is held in memory and never written.
 #[utoipa::path(post, path = "/v1/scans", tag = "review", params(Reading),
     request_body(content = inline(File), content_type = "application/octet-stream"), responses(
-    (status = 201, description = "The scan, with its first 100 verdicts", body = Scan),
+    (status = 201, description = "The scan, with its first 100 verdicts", body = Scan,
+        links(("scan" = (operation_id = "scan", parameters(("id" = "$response.body#/id")))))),
     (status = 404, description = "The scan `onto` is not kept", body = Problem),
     (status = 408, description = "The body came too slowly", body = Problem),
     (status = 413, description = "Over 32 MiB, or over 128 MiB unpacked", body = Problem),
@@ -116,7 +116,7 @@ pub(super) async fn upload(
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Paging {
-    #[param(maximum = 4294967295u32)]
+    #[param(value_type = Option<u64>)]
     pub(super) offset: Option<usize>,
     #[param(minimum = 1, maximum = 1000, default = 100)]
     pub(super) limit: Option<usize>,

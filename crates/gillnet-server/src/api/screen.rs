@@ -106,17 +106,16 @@ fn respond(desk: &Desk, addresses: &[Address], payment: Option<(Address, Address
         verdicts: answers.iter().map(|answer| &*answer.json).collect(),
     };
     if let Some((victim, lookalike)) = payment {
-        match desk.view(None)?.imitation(victim, lookalike) {
-            (Some(warning), _) => {
-                screening.risk = Risk::High;
-                screening.imitation = Some(Imitation { lookalike, imitated: warning.imitated, victim });
-                screening.reasons.push(warning.reason);
-            }
-            (None, false) => {
-                screening.risk = screening.risk.max(Risk::Unknown);
-                screening.reasons.push("no transfer of the sender was seen, so a lookalike cannot be ruled out".into());
-            }
-            (None, true) => {}
+        let view = desk.view(None)?;
+        if let Some(warning) = view.imitation(victim, lookalike) {
+            screening.risk = Risk::High;
+            screening.imitation = Some(Imitation { lookalike, imitated: warning.imitated, victim });
+            screening.reasons.push(warning.reason);
+        } else if !view.covers(victim) {
+            screening.risk = screening.risk.max(Risk::Unknown);
+            screening
+                .reasons
+                .push("the sender's history was not seen in full, so a lookalike cannot be ruled out".into());
         }
     }
     Ok(json(&screening))

@@ -1,6 +1,5 @@
 //! The followed chain: its health, its alerts, and what each block changes on the desk.
 
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use gillnet_watch::{Event, Follower, Handle, Update};
@@ -23,9 +22,23 @@ const LONGEST_REST: Duration = Duration::from_secs(300);
 pub(super) struct Chain {
     pub(super) judge: SharedJudge,
     handle: Handle,
-    last_change: Mutex<Instant>,
-    /// Rung when there are new events.
-    bell: watch::Sender<()>,
+    absorbed: watch::Sender<Progress>,
+}
+
+/// How far the desk has come. It trails the follower, so that no client hears of a block or an alert before the
+/// verdicts show it.
+#[derive(Clone, Copy)]
+struct Progress {
+    block: Option<u64>,
+    cursor: u64,
+    at: Instant,
+}
+
+impl Progress {
+    fn of(follower: &Handle) -> Self {
+        let status = follower.status();
+        Self { block: status.block, cursor: status.cursor, at: Instant::now() }
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -47,15 +60,15 @@ pub(crate) struct ChainStatus {
 impl Chain {
     pub(super) fn new(follower: &Follower) -> Self {
         let (judge, handle) = (follower.judge(), follower.handle());
-        Self { judge, handle, last_change: Mutex::new(Instant::now()), bell: <_>::default() }
+        Self { judge, absorbed: watch::Sender::new(Progress::of(&handle)), handle }
     }
 
     pub(super) fn status(&self) -> ChainStatus {
-        let status = self.handle.status();
-        let behind = status.goal.zip(status.block).map(|(goal, block)| goal.saturating_sub(block));
+        let (Progress { block, cursor, at }, status) = (*self.absorbed.borrow(), self.handle.status());
+        let behind = status.goal.zip(block).map(|(goal, block)| goal.saturating_sub(block));
         let silence = status.heard.map(|heard| heard.elapsed().unwrap_or_default());
-        let rests = status.chain == Some(1) && self.last_change.lock().unwrap().elapsed() > LONGEST_REST;
-        let is_lost = silence.is_none_or(|time| time > GRACE) || status.head < status.block;
+        let rests = status.chain == Some(1) && at.elapsed() > LONGEST_REST;
+        let is_lost = silence.is_none_or(|time| time > GRACE) || status.head < block;
         let problem = status.trouble.filter(|_| is_lost).or_else(|| match (behind, silence) {
             // It has reached `--until`.
             _ if status.stopped => None,
@@ -68,7 +81,7 @@ impl Chain {
             }
             _ => rests.then(|| "the node has shown no new block for five minutes".into()),
         });
-        ChainStatus { id: status.chain, head: status.head, block: status.block, behind, cursor: status.cursor, problem }
+        ChainStatus { id: status.chain, head: status.head, block, behind, cursor, problem }
     }
 }
 
@@ -83,15 +96,16 @@ impl Desk {
             self.rank_again(update.touched);
         }
         if let Some(chain) = &self.chain {
-            *chain.last_change.lock().unwrap() = Instant::now();
-            chain.bell.send_if_modified(|()| !update.events.is_empty());
+            chain.absorbed.send_replace(Progress::of(&chain.handle));
         }
     }
 
     /// The events after a cursor, oldest first. Files raise none.
     pub(crate) fn alerts(&self, after: u64, limit: usize) -> Result<Vec<Event>, Problem> {
-        let read = |chain: &Chain| chain.handle.events(after, limit).map_err(Problem::internal);
-        self.chain.as_ref().filter(|_| after < self.alert_cursor()).map_or(Ok(Vec::new()), read)
+        let latest = self.alert_cursor();
+        let Some(chain) = self.chain.as_ref().filter(|_| after < latest) else { return Ok(Vec::new()) };
+        let events = chain.handle.events(after, limit).map_err(Problem::internal)?;
+        Ok(events.into_iter().take_while(|event| event.cursor <= latest).collect())
     }
 
     /// Newest first.
@@ -101,12 +115,12 @@ impl Desk {
     }
 
     pub(crate) fn alert_cursor(&self) -> u64 {
-        self.chain.as_ref().map_or(0, |chain| chain.handle.status().cursor)
+        self.chain.as_ref().map_or(0, |chain| chain.absorbed.borrow().cursor)
     }
 
     /// Returns once there is an event after the cursor.
     pub(crate) async fn await_alert(&self, after: u64) {
         let Some(chain) = &self.chain else { return std::future::pending().await };
-        let _ = chain.bell.subscribe().wait_for(|()| self.alert_cursor() > after).await;
+        let _ = chain.absorbed.subscribe().wait_for(|progress| progress.cursor > after).await;
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct Filter {
     /// The start of an address.
     #[param(pattern = "^(0x)?[0-9a-fA-F]{0,40}$")]
     pub(crate) prefix: Option<String>,
-    #[param(maximum = 4294967295u32)]
+    #[param(value_type = Option<u64>)]
     pub(crate) offset: Option<usize>,
     #[param(minimum = 1, maximum = 1000, default = 50)]
     pub(crate) limit: Option<usize>,

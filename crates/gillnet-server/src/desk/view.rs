@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use gillnet_detect::scan::{Basis, Brief, Category, Judge, Risk, Verdict, rules};
-use gillnet_ledger::Address;
+use gillnet_ledger::{Address, Coverage};
 
 use super::lookups::Outcome;
 use super::{Desk, SharedJudge, Upload};
@@ -91,13 +91,24 @@ impl View<'_> {
         Ok(verdict)
     }
 
-    /// A warning if `recipient` looks like an account that `payer` has dealt with, and whether any source has the payer.
-    pub(crate) fn imitation(&self, payer: Address, recipient: Address) -> (Option<rules::Warning>, bool) {
-        let (sources, tokens) = (self.sources(payer), &self.desk.options.rules.tokens);
+    /// A warning if `recipient` looks like an account that `payer` has dealt with.
+    pub(crate) fn imitation(&self, payer: Address, recipient: Address) -> Option<rules::Warning> {
+        let tokens = &self.desk.options.rules.tokens;
         let warning =
             |source: &Source| rules::imitated_by(source.judge.read().unwrap().ledger(), tokens, payer, recipient);
-        let has_payer = |source: &Source| source.judge.read().unwrap().ledger().account(payer).is_some();
-        (sources.iter().find_map(warning), sources.iter().any(has_payer))
+        self.sources(payer).iter().find_map(warning)
+    }
+
+    /// Whether the account's dealings were seen without gaps. If the explorer was asked, only its answer counts.
+    pub(crate) fn covers(&self, address: Address) -> bool {
+        let covers = |judge: &SharedJudge| {
+            let judge = judge.read().unwrap();
+            judge.ledger().account(address).is_some_and(|account| judge.ledger().coverage(account) >= Coverage::Window)
+        };
+        match self.lookup(address) {
+            Some(outcome) => outcome.is_ok_and(|judge| covers(&judge)),
+            None => self.sources(address).iter().any(|source| covers(&source.judge)),
+        }
     }
 }
 

@@ -14,5 +14,6 @@ mod judgement;
 mod models;
 mod outputs;
 mod real_data;
+mod serve;
 mod support;
 mod watch;
