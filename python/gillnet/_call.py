@@ -49,10 +49,11 @@ class Call:
     def _tables(self, name: str, value: object) -> list[str]:
         if isinstance(value, str | os.PathLike):
             return [os.fsdecode(os.path.expanduser(value))]
-        if _frames.is_frame(value):
-            return [self._hold(name, _frames.to_arrow(value))]
+        # It too has Arrow's interface, through which all of it would come to the driver.
         if type(value).__module__.startswith("pyspark."):
             raise TypeError(f"{name} is a Spark frame, which only gillnet.spark takes as its input")
+        if _frames.is_frame(value):
+            return [self._hold(name, _frames.to_arrow(value))]
         if not isinstance(value, Iterable) or isinstance(value, Mapping | bytes) or _frames.is_column(value):
             raise TypeError(f"{name} takes paths and pandas, polars or pyarrow frames, not {type(value).__name__}")
         paths = [path for item in value for path in self._tables(name, item)]
@@ -67,8 +68,9 @@ class Call:
             return self._tables(name, value)
         import pyarrow as pa
 
-        if _frames.is_a(value, "pandas", "Series") and len(value) and _is_address(value.index[0]):
-            columns = {"address": list(value.index), "label": list(value)}
+        index = list(getattr(value, "index", ())) if _frames.is_a(value, "pandas", "Series") else []
+        if index and _is_address(index[0]):
+            columns = {"address": index, "label": list(value)}
         elif isinstance(value, Mapping):
             columns = {"address": list(value), "label": list(value.values())}
         else:

@@ -54,13 +54,12 @@ def to_arrow(frame: Frame) -> pa.Table:
     if is_a(frame, "polars", "DataFrame"):
         import polars as pl
 
-        # Arrow has neither 128-bit integers nor Python objects.
-        wide = [name for name, kind in frame.schema.items() if str(kind) in ("Int128", "UInt128")]
-        objects = [name for name, kind in frame.schema.items() if kind == pl.Object]
-        frame = frame.with_columns(
-            *(frame[name].cast(pl.String) for name in wide),
-            *(pl.Series(name, column(frame[name].to_list())) for name in objects),
-        )
+        # Arrow has neither Python objects nor 128-bit integers. No column that is read has those nested.
+        for name, kind in frame.schema.items():
+            if kind == pl.Object:
+                frame = frame.with_columns(pl.Series(name, column(frame[name].to_list())))
+            elif "Int128" in str(kind):
+                frame = frame.with_columns(pl.lit(None).alias(name) if kind.is_nested() else pl.col(name).cast(str))
     return pa.table(frame)
 
 

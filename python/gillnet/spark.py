@@ -165,7 +165,8 @@ def _scatter(
         rows = _named_like(names, columns, sum(map(len, piece)))
         return _packed(job.scatter(table, "a piece of <data>", rows))
 
-    piece, rows = [], 0
+    piece: list[pa.RecordBatch] = []
+    rows = 0
     for batch in batches:
         if rows >= _PIECE_ROWS:
             yield from letters(piece)
