@@ -5,7 +5,7 @@ use gillnet_ledger::Time;
 pub(crate) const MINUTE: Time = 60;
 pub(crate) const HOUR: Time = 60 * MINUTE;
 pub(crate) const DAY: Time = 24 * HOUR;
-const SLOT: Time = 12;
+pub(crate) const SLOT: Time = 12;
 
 /// Real mainnet blocks, from the Merge to Pectra.
 const LANDMARKS: [Block; 5] = [
@@ -16,9 +16,10 @@ const LANDMARKS: [Block; 5] = [
     Block { number: 22_431_080, time: 1_746_612_263 },
 ];
 
+pub(crate) const PECTRA: Block = LANDMARKS[LANDMARKS.len() - 1];
 pub(crate) const START: Time = LANDMARKS[0].time;
 /// Early enough that the last deposits are swept before the last landmark.
-pub(crate) const END: Time = LANDMARKS[LANDMARKS.len() - 1].time - DAY;
+pub(crate) const END: Time = PECTRA.time - DAY;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Block {

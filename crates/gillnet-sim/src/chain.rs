@@ -131,7 +131,7 @@ fn address(key: u64, id: Id) -> Address {
 }
 
 /// Random-looking bytes that differ for each `number`: SplitMix64's first word is a bijection of its seed.
-fn scramble<const N: usize>(key: u64, number: u32) -> [u8; N] {
+pub(crate) fn scramble<const N: usize>(key: u64, number: u32) -> [u8; N] {
     let mut bytes = [0; N];
     SplitMix64::seed_from_u64(key ^ u64::from(number)).fill_bytes(&mut bytes);
     bytes

@@ -2,6 +2,7 @@
 //!
 //! [`Settings`] make a [`Chain`]: an iterator of transfers in time order, among accounts that each play a [`Role`].
 //! Its memory grows with the accounts and not with the transfers. Scores on it say nothing of accuracy on real data.
+//! [`Scenes`] follow the chain in time: a [`Script`] of the attacks that show in token logs, and of their honest twins.
 //!
 //! ```
 //! use gillnet_ledger::Label;
@@ -20,10 +21,14 @@ mod calendar;
 mod chain;
 mod dice;
 mod pool;
+mod scenes;
+mod script;
 mod settings;
 mod world;
 mod write;
 
 pub use accounts::Role;
 pub use chain::Chain;
+pub use scenes::{Part, Scenes};
+pub use script::Script;
 pub use settings::{Settings, SettingsError};

@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use gillnet_detect::Model;
 use gillnet_detect::scan::{self, Options};
-use gillnet_sim::{Chain, Settings};
+use gillnet_ledger::Ledger;
+use gillnet_sim::{Chain, Scenes, Settings};
 
 use crate::output::{Format, Output, check_destination};
 use crate::{Context, Error};
@@ -21,7 +22,9 @@ impl Demo {
         const SIMULATED: &str = "This data is simulated: it shows what Gillnet does, not how accurate it is.";
         check_destination(&self.output, &[])?;
         let chain = Chain::new(Settings { accounts: 2_000, transfers: 20_000, seed: context.seed })?;
-        let mut scan = scan::scan(chain.collect(), &Model::built_in(), &Options::default(), &context.monitor)?;
+        let attacks = Scenes::new(context.seed).script;
+        let ledger = Ledger::from_iter(chain.chain(attacks.transfers)).with_approvals(attacks.approvals);
+        let mut scan = scan::scan(ledger, &Model::built_in(), &Options::default(), &context.monitor)?;
         scan.notes.push(SIMULATED.into());
         Output::TERMINAL.write_text(&format!("{SIMULATED}\n\n"))?;
         super::verdicts::write(&scan, false, &Output::TERMINAL, context)?;
