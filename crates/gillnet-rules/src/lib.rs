@@ -2,11 +2,14 @@
 //!
 //! [`Rules`] reads a ledger in chain order, whole or block by block, and makes the same [`Finding`]s either way.
 
+mod drainer;
 mod finding;
 mod forgery;
+mod lookback;
 mod movement;
 mod poisoning;
 mod rules;
+mod sweeper;
 mod tokens;
 mod transaction;
 
@@ -29,8 +32,12 @@ pub struct Settings {
 impl Settings {
     fn detectors(&self) -> Vec<Box<dyn Detector>> {
         let tokens = || Arc::clone(&self.tokens);
-        let mut detectors: Vec<Box<dyn Detector>> =
-            vec![Box::new(poisoning::Poisoning::new(tokens())), Box::new(forgery::Forgery::new(tokens()))];
+        let mut detectors: Vec<Box<dyn Detector>> = vec![
+            Box::new(poisoning::Poisoning::new(tokens())),
+            Box::new(forgery::Forgery::new(tokens())),
+            Box::new(drainer::Drainers::new(tokens())),
+            Box::new(sweeper::Sweepers::new(tokens())),
+        ];
         if let Some((payer, recipient)) = self.payment {
             detectors.push(Box::new(poisoning::Payment { tokens: tokens(), payer, recipient }));
         }

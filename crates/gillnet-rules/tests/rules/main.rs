@@ -2,7 +2,11 @@
 
 mod batch;
 mod counterfeit;
+mod drainers;
 mod payment;
 mod poisoning;
 mod random;
+mod scenes;
+mod spenders;
 mod support;
+mod sweepers;

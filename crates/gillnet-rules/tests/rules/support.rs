@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use gillnet_ledger::{Address, Chain, Kind, Ledger, Row, Token, Transfer, TxHash, U256};
+use gillnet_ledger::{Address, Approval, Chain, Kind, Ledger, Row, Token, Transfer, TxHash, U256};
 use gillnet_rules::{Finding, Role, Rule, Rules, Settings};
+use gillnet_sim::Script;
 
 pub(crate) const USDT: &str = "0xdAC17F958D2ee523a2206206994597C13D831ec7";
 
@@ -42,9 +43,20 @@ pub(crate) struct Story {
     pub(crate) chain: Chain,
     pub(crate) settings: Settings,
     pub(crate) transfers: Vec<Transfer>,
+    pub(crate) approvals: Vec<Approval>,
 }
 
 impl Story {
+    pub(crate) fn of(script: &Script) -> Self {
+        Self { transfers: script.transfers.clone(), approvals: script.approvals.clone(), ..Self::default() }
+    }
+
+    /// Those of the block `of`, as if they were in the block `at`.
+    fn approvals(&self, of: &Transfer, at: &Transfer) -> Vec<Approval> {
+        let approvals = self.approvals.iter().filter(|approval| approval.block == of.block);
+        approvals.map(|approval| Approval { time: at.time, block: at.block, ..approval.clone() }).collect()
+    }
+
     pub(crate) fn pay(&mut self, from: Address, to: Address, eth: f64) -> &mut Self {
         let block = self.transfers.last().and_then(|last| last.block).unwrap_or(0) + 1;
         let payment =
@@ -103,7 +115,7 @@ impl Story {
     }
 
     pub(crate) fn ledger(&self) -> Ledger {
-        Ledger::from_iter(self.transfers.iter().cloned()).with_chain(self.chain)
+        Ledger::from_iter(self.transfers.iter().cloned()).with_chain(self.chain).with_approvals(self.approvals.clone())
     }
 
     /// What the rules find in the whole, which must be what they find by block, with some blocks undone and redone.
@@ -120,12 +132,12 @@ impl Story {
             for later in blocks[at..].iter().take(3).rev() {
                 let early =
                     later.iter().map(|row| Transfer { time: block[0].time, block: block[0].block, ..row.clone() });
-                ledger.extend(&early.collect::<Vec<_>>(), &[]);
+                ledger.extend(&early.collect::<Vec<_>>(), &self.approvals(&later[0], &block[0]));
                 rules.advance(&mut ledger);
             }
             rules.rewind(&mut ledger, mark);
             ledger.rewind(mark);
-            ledger.extend(block, &[]);
+            ledger.extend(block, &self.approvals(&block[0], &block[0]));
             by_block.extend_from_slice(rules.advance(&mut ledger));
         }
         assert_eq!(by_block, found);
