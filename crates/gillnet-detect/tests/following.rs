@@ -97,6 +97,24 @@ fn a_service_whose_score_was_put_off_has_the_score_of_a_scan() {
 }
 
 #[test]
+fn a_hub_with_more_payments_than_the_model_reads_has_the_score_of_a_scan_after_every_block() {
+    let paid = |at: u32| {
+        let wei = u128::from(at * at % 5) * WEI_PER_ETH / 7;
+        Transfer::payment(address(1 + at % 90), address(0), wei, START + at / 70 * 5_000)
+    };
+    let (transfers, mut judge): (Vec<Transfer>, _) = ((0..2_800).map(paid).collect(), follower());
+    for (block, end) in transfers.chunks(350).zip((350..).step_by(350)) {
+        if end == 2_100 {
+            let mark = judge.ledger().mark();
+            judge.extend(&transfers[end - 350..], &[]);
+            judge.rewind(mark);
+        }
+        judge.extend(block, &[]);
+        assert_equals_a_scan(&judge, &transfers[..end]);
+    }
+}
+
+#[test]
 fn a_decision_outranks_the_model_reaches_the_payers_and_can_be_undone() {
     let mut judge = follower();
     judge.extend(&scam(0), &[]);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use gillnet_graph::{Digraph, EmbeddingError, EmbeddingSettings, Event, WeightedGraph};
 use gillnet_ledger::{AccountId, Ledger, Row, eth};
+use hashbrown::HashMap;
 
 use crate::context::Neighbourhoods;
 use crate::structure::Structure;
@@ -15,6 +16,8 @@ const NO_NODE: u32 = u32::MAX;
 pub struct Workspace<'a> {
     pub ledger: &'a Ledger,
     pub monitor: &'a Monitor,
+    /// Stands in for the rows of the accounts that it holds.
+    pub latest: Option<&'a HashMap<AccountId, history::Latest>>,
     nodes: OnceCell<Nodes>,
     digraph: OnceCell<Digraph>,
     weighted: OnceCell<WeightedGraph>,
@@ -41,6 +44,7 @@ impl<'a> Workspace<'a> {
         Self {
             ledger,
             monitor,
+            latest: None,
             nodes: OnceCell::new(),
             digraph: OnceCell::new(),
             weighted: OnceCell::new(),

@@ -1,6 +1,6 @@
 //! Keeps a judge's facts true while its ledger gains and loses blocks.
 
-use gillnet_features::history::Payment;
+use gillnet_features::history::{Latest, Payment};
 use gillnet_features::{Monitor, Workspace};
 use gillnet_ledger::{AccountId, Address, Approval, Ledger, Mark, Row, Transfer};
 use gillnet_rules::Finding;
@@ -11,6 +11,9 @@ use super::scale::Scale;
 use super::scoring::{is_brief_dump, is_new, score_some};
 use super::standing::Standing;
 use crate::Error;
+
+/// An account with this many rows has its latest payments kept at hand.
+const BUSY: usize = 128;
 
 /// What a block, or its fall, has made doubtful.
 #[derive(Default)]
@@ -52,11 +55,12 @@ impl Judge {
         let findings = self.rules.advance(&mut self.ledger);
         changes.add_rows(&self.ledger, before);
         changes.add_findings(&self.ledger, findings);
-        // A scale has already counted an earlier row that is now known to be planted.
+        // What is kept of a busy account has already counted an earlier row that is now known to be planted.
         let planted = findings.iter().flat_map(|finding| &finding.planted).map(|&row| row as usize);
         for row in planted.filter(|&row| row < before.rows && self.ledger.is_eth_transfer(row as Row)) {
             for ends in [&self.ledger.columns().from, &self.ledger.columns().to] {
                 self.scales.remove(&ends[row]);
+                self.latest.remove(&ends[row]);
             }
         }
         self.update(changes, was_brief)
@@ -68,8 +72,9 @@ impl Judge {
         let fallen = self.rules.rewind(&mut self.ledger, to);
         changes.add_rows(&self.ledger, to);
         changes.add_findings(&self.ledger, &fallen);
-        for &address in changes.addresses.iter().chain(&changes.rescore) {
-            self.ledger.account(address).and_then(|account| self.scales.remove(&account));
+        for account in changes.addresses.iter().chain(&changes.rescore).filter_map(|&each| self.ledger.account(each)) {
+            self.scales.remove(&account);
+            self.latest.remove(&account);
         }
         self.ledger.rewind(to);
         self.update(changes, was_brief)
@@ -95,7 +100,8 @@ impl Judge {
                 rescore.push(account);
             }
         }
-        rescore.sort_unstable();
+        // Hubs take most of the time and have the lowest ids, so in that order one thread would get them all.
+        rescore.sort_unstable_by_key(|&account| self.ledger.address(account));
         rescore.dedup();
         // Services are in every block and have the longest histories, and their scores decide nothing.
         let same_span = is_brief_dump(&self.ledger) == was_brief;
@@ -105,7 +111,13 @@ impl Judge {
             !standing.stale
         });
         let monitor = Monitor::default();
-        let scored = score_some(&Workspace::new(&self.ledger, &monitor), &self.model, &rescore);
+        let mut workspace = Workspace::new(&self.ledger, &monitor);
+        for &account in rescore.iter().filter(|&&account| self.ledger.history(account).len() >= BUSY) {
+            let latest = self.latest.entry(account).or_insert_with(|| Latest::of(&self.ledger, account));
+            latest.catch_up(&self.ledger, account);
+        }
+        workspace.latest = Some(&self.latest);
+        let scored = score_some(&workspace, &self.model, &rescore);
         for (account, scored) in rescore.iter().zip(scored.expect("method `history` cannot fail to score")) {
             self.standings[account.index()].take(scored);
         }

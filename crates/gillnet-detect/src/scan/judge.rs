@@ -1,5 +1,6 @@
 //! The one judge behind every interface: a ledger, the facts about each of its accounts, and verdicts on demand.
 
+use gillnet_features::history::Latest;
 use gillnet_features::{Monitor, Workspace};
 use gillnet_ledger::{AccountId, Address, Coverage, Ledger};
 use gillnet_rules::Rules;
@@ -23,6 +24,7 @@ pub struct Judge {
     pub(super) standings: Vec<Standing>,
     /// For the busy accounts of a growing ledger.
     pub(super) scales: HashMap<AccountId, Scale>,
+    pub(super) latest: HashMap<AccountId, Latest>,
     pub(super) decisions: HashMap<Address, Decision>,
     /// A graph method's reasons, which need the whole graph at hand.
     explained: HashMap<AccountId, Vec<String>>,
@@ -99,6 +101,7 @@ impl Judge {
             rules,
             standings: Vec::new(),
             scales: HashMap::new(),
+            latest: HashMap::new(),
             decisions: HashMap::new(),
             explained: HashMap::new(),
         }

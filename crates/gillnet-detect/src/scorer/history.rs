@@ -1,6 +1,6 @@
 //! Method `history`: symmetric trees on an account's own transfers.
 
-use gillnet_features::history::{FEWEST_TRANSFERS, History, catalogue};
+use gillnet_features::history::{FEWEST_TRANSFERS, History, Latest, catalogue};
 use gillnet_features::{Feature, FeatureSet, Workspace};
 use gillnet_learn::{Matrix, SymmetricTrees, sigmoid};
 use gillnet_ledger::AccountId;
@@ -49,13 +49,13 @@ impl HistoryScorer {
 
 impl Scorer for HistoryScorer {
     fn score(&self, workspace: &Workspace, accounts: &[AccountId]) -> Result<Vec<Outcome>, Error> {
-        let ledger = workspace.ledger;
+        let (ledger, latest) = (workspace.ledger, workspace.latest);
         // Most accounts of a dump have a row or two, which are not worth fetching.
         let history = |&account: &AccountId| {
             if ledger.history(account).len() < FEWEST_TRANSFERS {
                 History::default()
             } else {
-                History::of(ledger, account)
+                latest.and_then(|kept| kept.get(&account)).map_or_else(|| History::of(ledger, account), Latest::history)
             }
         };
         let mut outcomes = Vec::with_capacity(accounts.len());

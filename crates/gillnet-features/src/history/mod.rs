@@ -4,6 +4,7 @@
 
 mod amounts;
 mod flow;
+mod latest;
 mod order;
 mod parties;
 mod payments;
@@ -13,6 +14,7 @@ mod timing;
 use std::sync::LazyLock;
 
 use crate::sink::{Catalogue, Sink};
+pub use latest::Latest;
 pub use payments::{FEWEST_TRANSFERS, History, MOST_PAYMENTS, Payment, SMALLEST_WEI, warm};
 
 use gillnet_ledger::{AccountId, Ledger};

@@ -65,17 +65,7 @@ pub struct History {
 
 impl History {
     pub fn of(ledger: &Ledger, account: AccountId) -> Self {
-        let rows = ledger.history(account);
-        warm(ledger, rows);
-        let mut latest: Vec<Payment> = Vec::with_capacity(rows.len().min(MOST_PAYMENTS));
-        for payment in rows.iter().rev().flat_map(|&row| Payment::in_row(ledger, account, row)) {
-            if latest.len() >= MOST_PAYMENTS && payment.time < latest[latest.len() - 1].time {
-                break;
-            }
-            latest.push(payment);
-        }
-        latest.reverse();
-        Self::new(latest)
+        Self::new(latest(ledger, account))
     }
 
     /// Takes payments in any order, with any numbering of their parties.
@@ -115,6 +105,21 @@ impl History {
         rows.dedup();
         rows.len()
     }
+}
+
+/// At least the last [`MOST_PAYMENTS`], in whole seconds, oldest first.
+pub(super) fn latest(ledger: &Ledger, account: AccountId) -> Vec<Payment> {
+    let rows = ledger.history(account);
+    warm(ledger, rows);
+    let mut latest: Vec<Payment> = Vec::with_capacity(rows.len().min(MOST_PAYMENTS));
+    for payment in rows.iter().rev().flat_map(|&row| Payment::in_row(ledger, account, row)) {
+        if latest.len() >= MOST_PAYMENTS && payment.time < latest[latest.len() - 1].time {
+            break;
+        }
+        latest.push(payment);
+    }
+    latest.reverse();
+    latest
 }
 
 /// Loads an account's latest rows into the cache all at once. Code that branches on each row waits for each in turn.

@@ -112,7 +112,10 @@ fn fifty_kills_reorganisations_and_node_restarts_end_in_the_store_of_a_clean_run
 
     // A receiver that drops repeated ids sees exactly the store's log, and ends with the alerts that stand.
     let log = parse(&select(&scratch.path("a.db"), "SELECT json FROM events ORDER BY cursor").unwrap().join("\n"));
-    for mut events in [parse(&(scratch.read("out.jsonl") + &ending)), posted.lock().unwrap().clone()] {
+    let printed = scratch.read("out.jsonl") + &ending;
+    // A kill can cut a line short too, and the next run's first line then follows it.
+    let printed: String = printed.split_inclusive('\n').map(|line| &line[line.rfind("{\"id\":").unwrap()..]).collect();
+    for mut events in [parse(&printed), posted.lock().unwrap().clone()] {
         let mut seen = HashSet::new();
         events.retain(|event| seen.insert(event["id"].to_string()));
         assert!(events == log);
