@@ -91,6 +91,13 @@ pub(crate) fn page_size(limit: Option<usize>, default: usize) -> Result<usize, P
         .ok_or_else(|| Problem::malformed(format!("limit must be from 1 to {}", limits::PAGE)))
 }
 
+/// How many items a client asked to skip.
+pub(crate) fn page_start(offset: Option<usize>) -> Result<usize, Problem> {
+    Some(offset.unwrap_or(0))
+        .filter(|&offset| offset <= limits::OFFSET)
+        .ok_or_else(|| Problem::malformed(format!("offset must be at most {}", limits::OFFSET)))
+}
+
 /// A JSON object, whatever its `Content-Type`: `curl -d` sends the wrong one, and the guard keeps other sites' forms out.
 pub(crate) struct JsonBody<T>(pub(crate) T);
 

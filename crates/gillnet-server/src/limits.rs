@@ -20,6 +20,7 @@ pub(crate) const JOBS: usize = 1_024;
 pub(crate) const JSON_BYTES: usize = 256 << 10;
 pub(crate) const BATCH: usize = 1_000;
 pub(crate) const PAGE: usize = 1_000;
+pub(crate) const OFFSET: usize = 1_000_000_000;
 pub(crate) const NOTE_CHARS: usize = 2_000;
 pub(crate) const STREAMS: usize = 100;
 /// The latest transfers of an account that its neighbours and timeline are made from.

@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 use super::scans::Paging;
 use super::{json, typed};
 use crate::desk::{Decided, Desk};
-use crate::extract::{Hex, JsonBody, Query, page_size};
+use crate::extract::{Hex, JsonBody, Query};
 use crate::limits;
 use crate::problem::Problem;
 
@@ -33,11 +33,11 @@ pub(super) async fn decisions(
     State(desk): State<Arc<Desk>>,
     Query(paging): Query<Paging>,
 ) -> Result<Response, Problem> {
-    let limit = page_size(paging.limit, 100)?;
+    let (offset, limit) = paging.checked()?;
     desk.run(move |desk| {
         let mut all = desk.decisions();
         all.sort_by_key(|decided| std::cmp::Reverse(decided.time));
-        let decisions = all.iter().skip(paging.offset.unwrap_or(0)).take(limit).collect();
+        let decisions = all.iter().skip(offset).take(limit).collect();
         Ok(json(&Decisions { total: all.len(), decisions }))
     })
     .await

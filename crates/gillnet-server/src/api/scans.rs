@@ -13,7 +13,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::json;
 use crate::desk::{Desk, Upload};
-use crate::extract::{Path, Query, page_size, read_body};
+use crate::extract::{Path, Query, page_size, page_start, read_body};
 use crate::limits;
 use crate::problem::Problem;
 
@@ -116,10 +116,17 @@ pub(super) async fn upload(
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Paging {
-    #[param(value_type = Option<u64>)]
-    pub(super) offset: Option<usize>,
+    #[param(maximum = 1_000_000_000)]
+    offset: Option<usize>,
     #[param(minimum = 1, maximum = 1000, default = 100)]
-    pub(super) limit: Option<usize>,
+    limit: Option<usize>,
+}
+
+impl Paging {
+    /// The offset and the limit.
+    pub(super) fn checked(&self) -> Result<(usize, usize), Problem> {
+        Ok((page_start(self.offset)?, page_size(self.limit, FIRST_PAGE)?))
+    }
 }
 
 /// An uploaded scan
@@ -132,6 +139,6 @@ pub(super) async fn scan(
     Path(id): Path<String>,
     Query(paging): Query<Paging>,
 ) -> Result<Response, Problem> {
-    let limit = page_size(paging.limit, FIRST_PAGE)?;
-    desk.run(move |desk| page(desk, &desk.upload(&id)?, paging.offset.unwrap_or(0), limit)).await
+    let (offset, limit) = paging.checked()?;
+    desk.run(move |desk| page(desk, &desk.upload(&id)?, offset, limit)).await
 }

@@ -7,7 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::Desk;
 use super::ranking::Standing;
-use crate::extract::{Hex, lower_case, page_size};
+use crate::extract::{Hex, lower_case, page_size, page_start};
 use crate::problem::Problem;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -38,7 +38,7 @@ pub(crate) struct Filter {
     /// The start of an address.
     #[param(pattern = "^(0x)?[0-9a-fA-F]{0,40}$")]
     pub(crate) prefix: Option<String>,
-    #[param(value_type = Option<u64>)]
+    #[param(maximum = 1_000_000_000)]
     pub(crate) offset: Option<usize>,
     #[param(minimum = 1, maximum = 1000, default = 50)]
     pub(crate) limit: Option<usize>,
@@ -131,12 +131,12 @@ impl Counts {
 
 impl Desk {
     pub(crate) fn queue(&self, filter: &Filter) -> Result<QueuePage, Problem> {
-        let ([least, greatest], limit) = (filter.span()?, page_size(filter.limit, 50)?);
+        let ([least, greatest], offset, limit) = (filter.span()?, page_start(filter.offset)?, page_size(filter.limit, 50)?);
         let (mut total, mut counts, mut shown) = (0, Counts::default(), Vec::new());
         for (address, standing) in self.ranking.read().unwrap().iter() {
             counts.add(standing);
             if filter.admits(standing) && (least..=greatest).contains(&address) {
-                if total >= filter.offset.unwrap_or(0) && shown.len() < limit {
+                if total >= offset && shown.len() < limit {
                     shown.push((address, *standing));
                 }
                 total += 1;
