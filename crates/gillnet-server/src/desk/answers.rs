@@ -104,7 +104,8 @@ impl Desk {
 
     fn light_answer(&self, address: Address) -> Option<Answer> {
         let (began, files) = (self.answers.changes.load(SeqCst), self.files.try_read().ok()?);
-        let chain = self.chain.as_ref().map(|chain| chain.judge.try_read()).transpose().ok()?;
+        let chain = self.chain.as_ref().filter(|chain| chain.seen.read().unwrap().may_hold(address));
+        let chain = chain.map(|chain| chain.judge.try_read()).transpose().ok()?;
         let chain = chain.filter(|chain| knows(chain, address));
         let judge = match &chain {
             Some(_) if knows(&files, address) => return None,

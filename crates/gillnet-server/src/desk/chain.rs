@@ -1,5 +1,6 @@
 //! The followed chain: its health, its alerts, and what each block changes on the desk.
 
+use std::sync::RwLock;
 use std::time::{Duration, Instant};
 
 use gillnet_watch::{Event, Follower, Handle, Update};
@@ -7,6 +8,7 @@ use serde::Serialize;
 use tokio::sync::watch;
 use utoipa::ToSchema;
 
+use super::seen::Seen;
 use super::{Desk, SharedJudge};
 use crate::problem::Problem;
 
@@ -21,6 +23,7 @@ const LONGEST_REST: Duration = Duration::from_secs(300);
 
 pub(super) struct Chain {
     pub(super) judge: SharedJudge,
+    pub(super) seen: RwLock<Seen>,
     handle: Handle,
     absorbed: watch::Sender<Progress>,
 }
@@ -60,7 +63,8 @@ pub(crate) struct ChainStatus {
 impl Chain {
     pub(super) fn new(follower: &Follower) -> Self {
         let (judge, handle) = (follower.judge(), follower.handle());
-        Self { judge, absorbed: watch::Sender::new(Progress::of(&handle)), handle }
+        let seen = RwLock::new(Seen::of(&judge.read().unwrap()));
+        Self { judge, seen, absorbed: watch::Sender::new(Progress::of(&handle)), handle }
     }
 
     pub(super) fn status(&self) -> ChainStatus {
@@ -88,16 +92,18 @@ impl Chain {
 impl Desk {
     /// The follower calls this after each block, rollback or expiry.
     pub(crate) fn absorb(&self, update: Update) {
+        let Some(chain) = &self.chain else { return };
         if update.reloaded {
+            let seen = Seen::of(&chain.judge.read().unwrap());
+            *chain.seen.write().unwrap() = seen;
             self.answers.forget_all();
             self.rank_all();
         } else {
+            chain.seen.write().unwrap().extend(update.touched.iter().copied());
             self.answers.forget(update.touched);
             self.rank_again(update.touched);
         }
-        if let Some(chain) = &self.chain {
-            chain.absorbed.send_replace(Progress::of(&chain.handle));
-        }
+        chain.absorbed.send_replace(Progress::of(&chain.handle));
     }
 
     /// The events after a cursor, oldest first. Files raise none.

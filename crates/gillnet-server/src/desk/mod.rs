@@ -11,6 +11,7 @@ mod lookups;
 mod neighbours;
 mod queue;
 mod ranking;
+mod seen;
 mod store;
 mod transfers;
 mod uploads;
@@ -116,6 +117,8 @@ impl Desk {
         };
         desk.served().for_each(|judge| desk.decisions.lock().unwrap().teach(&mut judge.write().unwrap()));
         desk.rank_all();
+        // The first explanation builds the model's tables, which no client should wait for.
+        drop(desk.queue(&Filter::default()));
         Ok((desk, follower))
     }
 

@@ -131,7 +131,8 @@ impl Counts {
 
 impl Desk {
     pub(crate) fn queue(&self, filter: &Filter) -> Result<QueuePage, Problem> {
-        let ([least, greatest], offset, limit) = (filter.span()?, page_start(filter.offset)?, page_size(filter.limit, 50)?);
+        let ([least, greatest], offset, limit) =
+            (filter.span()?, page_start(filter.offset)?, page_size(filter.limit, 50)?);
         let (mut total, mut counts, mut shown) = (0, Counts::default(), Vec::new());
         for (address, standing) in self.ranking.read().unwrap().iter() {
             counts.add(standing);
