@@ -26,7 +26,9 @@ def polars_behaviour(script: str, transactions: str) -> None:
     """Runs in a process of its own, for its memory. Prints its seconds."""
     behaviour = runpy.run_path(script)["behaviour"]
     start = time.perf_counter()
-    rows = pl.read_csv(transactions, columns=["timestamp", "from", "to", "value"], schema_overrides={"value": pl.Float64})
+    rows = pl.read_csv(
+        transactions, columns=["timestamp", "from", "to", "value"], schema_overrides={"value": pl.Float64}
+    )
     node = pl.Enum(pl.concat([rows["from"], rows["to"]]).unique().sort())
     src, dst = (pl.col(end).cast(node).to_physical().cast(pl.Int64) for end in ("from", "to"))
     rows = rows.select(src=src, dst=dst, value=pl.col("value") / 1e18, time="timestamp")
