@@ -153,6 +153,14 @@ fn blocks(matrix: &Matrix) -> impl Iterator<Item = Vec<[f32; LANES]>> {
 }
 
 impl Tree {
+    #[inline]
+    fn leaf(&self, row: &[f32]) -> usize {
+        self.questions.iter().fold(0, |leaf, question| {
+            let value = row[question.column as usize];
+            2 * leaf + usize::from((value >= question.threshold) | (value.is_nan() & question.missing_goes_right))
+        })
+    }
+
     #[inline(always)]
     fn leaves(&self, block: &[[f32; LANES]]) -> [u32; LANES] {
         let mut leaves = [0; LANES];
@@ -190,6 +198,9 @@ mod tests {
             assert!((crate::sigmoid(margin) - score).abs() < 1e-5);
         }
         let (ours, theirs) = (symmetric.explain(&matrix), general.explain(&matrix).unwrap());
+        for (row, in_batch) in matrix.rows().zip(ours.rows()) {
+            assert_eq!(symmetric.explain(&Matrix::new(row.to_vec(), 4)).values(), in_batch);
+        }
         assert!(theirs.values().iter().any(|contribution| contribution.abs() > 1.0));
         for (ours, theirs) in ours.values().iter().zip(theirs.values()) {
             assert!((ours - theirs).abs() < 1e-3, "{ours} is not {theirs}");

@@ -13,11 +13,16 @@ impl SymmetricTrees {
     pub fn explain(&self, matrix: &Matrix) -> Matrix {
         let mut contributions = vec![0.0; matrix.values().len()];
         let games = self.games.get_or_init(|| self.trees.iter().map(Game::new).collect());
-        for (block, rows) in blocks(matrix).zip(contributions.chunks_mut(LANES * self.width)) {
-            for (tree, game) in self.trees.iter().zip(games) {
-                for (leaf, row) in tree.leaves(&block).into_iter().zip(rows.chunks_mut(self.width)) {
-                    let shares = game.by_leaf[leaf as usize].get_or_init(|| game.shapley(leaf as usize));
-                    game.columns.iter().zip(shares).for_each(|(&column, share)| row[column] += *share);
+        if matrix.height() == 1 {
+            // With every leaf found first, the cache misses on their values overlap.
+            let leaves: Vec<usize> = self.trees.iter().map(|tree| tree.leaf(matrix.values())).collect();
+            games.iter().zip(leaves).for_each(|(game, leaf)| game.add(leaf, &mut contributions));
+        } else {
+            for (block, rows) in blocks(matrix).zip(contributions.chunks_mut(LANES * self.width)) {
+                for (tree, game) in self.trees.iter().zip(games) {
+                    for (leaf, row) in tree.leaves(&block).into_iter().zip(rows.chunks_mut(self.width)) {
+                        game.add(leaf as usize, row);
+                    }
                 }
             }
         }
@@ -71,6 +76,12 @@ impl Game {
             };
         }
         Self { columns, players, expected, weights, by_leaf: vec![OnceLock::new(); tree.values.len()] }
+    }
+
+    #[inline]
+    fn add(&self, leaf: usize, row: &mut [f32]) {
+        let shares = self.by_leaf[leaf].get_or_init(|| self.shapley(leaf));
+        self.columns.iter().zip(shares).for_each(|(&column, share)| row[column] += *share);
     }
 
     fn shapley(&self, leaf: usize) -> [f32; DEEPEST] {
