@@ -41,6 +41,8 @@ pub(crate) const LOOKUPS_AT_ONCE: usize = 8;
 /// How long a request waits for the explorer. The lookup goes on, for the next request.
 pub(crate) const LOOKUP_WAIT: Duration = Duration::from_secs(20);
 pub(crate) const LOOKUP_LIFE: Duration = Duration::from_secs(600);
+/// For a payment's sender, whose latest dealing may be the one that is imitated. It is under a block's time.
+pub(crate) const SENDER_LOOKUP_LIFE: Duration = Duration::from_secs(5);
 pub(crate) const FAILED_LOOKUP_LIFE: Duration = Duration::from_secs(10);
 pub(crate) const LOOKUPS_KEPT: usize = 1_000;
 pub(crate) const LOOKUP_ROWS_KEPT: usize = 500_000;

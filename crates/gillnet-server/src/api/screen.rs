@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
-use gillnet_detect::scan::{Imitation, Risk, Verdict};
+use gillnet_detect::scan::{Basis, Imitation, Risk, Verdict};
 use gillnet_ledger::Address;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -105,8 +105,13 @@ fn respond(desk: &Desk, addresses: &[Address], payment: Option<(Address, Address
         reasons: Vec::new(),
         verdicts: answers.iter().map(|answer| &*answer.json).collect(),
     };
-    if let Some((victim, lookalike)) = payment {
-        let view = desk.view(None)?;
+    let view = desk.view(None)?;
+    let is_trusted = |recipient| {
+        let brief = view.brief(recipient);
+        brief.risk == Risk::Low && matches!(brief.basis, Some(Basis::Analyst | Basis::List))
+    };
+    // A person's word on the recipient outranks a rule.
+    if let Some((victim, lookalike)) = payment.filter(|payment| !is_trusted(payment.1)) {
         if let Some(warning) = view.imitation(victim, lookalike) {
             screening.risk = Risk::High;
             screening.imitation = Some(Imitation { lookalike, imitated: warning.imitated, victim });

@@ -80,17 +80,24 @@ impl Desk {
         self.look_up_all(vec![address], None).await
     }
 
-    /// Asks about those that are unknown, and about `anyway`. It fails if there was no room for some, after waiting for
-    /// the others.
+    /// Asks about those that are unknown, and afresh about a payment's sender. It fails if there was no room for some,
+    /// after waiting for the others.
     pub(crate) async fn look_up_all(
         self: &Arc<Self>,
         addresses: Vec<Address>,
-        anyway: Option<Address>,
+        sender: Option<Address>,
     ) -> Result<(), Problem> {
         let Some(lookups) = &self.lookups else { return Ok(()) };
+        if let Some(sender) = sender {
+            let is_old = |(_, made): &(Outcome, Instant)| made.elapsed() > limits::SENDER_LOOKUP_LIFE;
+            let mut shelf = lookups.shelf.lock().unwrap();
+            if shelf.done.get(&sender).is_some_and(is_old) {
+                shelf.done.remove(&sender);
+            }
+        }
         let unknown = move |desk: &Self| {
             let is_unknown = |&address: &Address| desk.view_with(None).brief(address).risk == Risk::Unknown;
-            Ok(addresses.into_iter().filter(is_unknown).chain(anyway).collect::<Vec<_>>())
+            Ok(addresses.into_iter().filter(is_unknown).chain(sender).collect::<Vec<_>>())
         };
         let started: Vec<_> =
             self.run(unknown).await?.into_iter().map(|each| self.start_lookup(lookups, each)).collect();

@@ -32,7 +32,7 @@ pub(crate) use queue::{Counts, Filter, QueuePage};
 use rand::TryRng;
 use serde::Serialize;
 use tokio::sync::Semaphore;
-pub(crate) use transfers::{Cursor, Entry};
+pub(crate) use transfers::Entry;
 pub(crate) use uploads::Upload;
 use utoipa::ToSchema;
 pub(crate) use view::View;

@@ -5,9 +5,10 @@ use std::sync::{Arc, RwLock};
 use serde_json::json;
 
 use super::client::{Server, each, line};
+use super::screening::{FAKE, REAL};
 use super::{MINER, PHISHER, STRANGER, dump};
 use crate::etherscan::{Etherscan, KEY, Rows, refusal};
-use crate::support::{START, Scratch, address, miner, phisher, wait_for};
+use crate::support::{DAY, START, Scratch, address, miner, pay, phisher, wait_for};
 
 const FAR_PHISHER: u32 = 5_000;
 
@@ -67,4 +68,19 @@ fn lookups_past_their_number_get_429_and_hold_up_nothing_else() {
     drop(closed);
     waiting.into_iter().for_each(|mut connection| assert_eq!(connection.status(), 200));
     assert_eq!(asked(), 8);
+}
+
+#[test]
+fn a_payment_is_checked_against_what_its_sender_did_since_the_last_lookup() {
+    let before = Rows::of(&miner(STRANGER, START));
+    let (mut after, has_paid) = (before.clone(), Arc::new(RwLock::new(false)));
+    after.add("txlist", &pay(STRANGER, 1, 1.0, START + 400 * DAY), 999, json!({"isError": "0", "to": REAL}));
+    let seen_by_mock = Arc::clone(&has_paid);
+    let explorer = before.serve_but(move |query, _| seen_by_mock.read().unwrap().then(|| after.page(query)));
+    let server = start(&dump(), &explorer);
+    let imitated =
+        || server.screen(json!({"from": address(STRANGER), "to": FAKE})).json()["imitation"]["imitated"].take();
+    assert!(imitated().is_null());
+    *has_paid.write().unwrap() = true;
+    wait_for("a new lookup", || (imitated() == REAL).then_some(()));
 }

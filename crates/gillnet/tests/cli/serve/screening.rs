@@ -6,8 +6,8 @@ use super::client::{Server, each};
 use super::{MINER, PHISHER, STRANGER, dump};
 use crate::support::{DAY, START, Scratch, address, csv, miner};
 
-const REAL: &str = "0x7a3c91d04be85f26c0d7e1b49a58f3620c4e9b17";
-const FAKE: &str = "0x7a3c9e55d1f2a07b83c64d9e0f1a2b35d84e9b17";
+pub(super) const REAL: &str = "0x7a3c91d04be85f26c0d7e1b49a58f3620c4e9b17";
+pub(super) const FAKE: &str = "0x7a3c9e55d1f2a07b83c64d9e0f1a2b35d84e9b17";
 
 #[test]
 fn a_batch_is_answered_in_order_with_its_gravest_risk() {
@@ -53,9 +53,13 @@ fn a_payment_to_a_lookalike_that_was_never_seen_is_high() {
     let genuine = payment(MINER, REAL);
     assert_eq!((&genuine["imitation"], &genuine["reasons"]), (&json!(null), &json!([])));
 
-    // Two cleared accounts do not clear a payment whose sender is only glimpsed.
+    // Two low accounts do not clear a payment whose sender is only glimpsed.
     server.decide(&address(MINER + 1), "dismissed", "");
     let blind = payment(MINER + 1, &address(MINER));
     assert_eq!((each(&blind["verdicts"], "risk"), &blind["risk"]), (vec!["low", "low"], &json!("unknown")));
     assert!(blind["reasons"][0].as_str().unwrap().contains("cannot be ruled out"));
+
+    server.decide(FAKE, "dismissed", "");
+    let trusted = payment(MINER, FAKE);
+    assert_eq!([&trusted["risk"], &trusted["imitation"]], [&json!("low"), &json!(null)]);
 }
