@@ -43,7 +43,7 @@ pub fn account(source: &dyn Source, verdict: &Verdict, trail: &Trail, slots: Slo
         }
         (slots.under_reasons)
         @if let Some(timeline) = ledger.account(verdict.address).and_then(|account| timeline(&ledger, account)) { (timeline) }
-        @if verdict.coverage.is_some() { section { h3 { "Money flow" } (slots.flow) } }
+        @if verdict.coverage.is_some() || trail.takings > 0 { section { h3 { "Money flow" } (slots.flow) } }
         (losses(source, verdict, trail))
         @if let Some(found) = &verdict.evidence { (evidence(source, found)) }
     } }

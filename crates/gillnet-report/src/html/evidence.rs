@@ -43,9 +43,8 @@ pub(super) fn losses(source: &dyn Source, verdict: &Verdict, trail: &Trail) -> M
             @if evidence.victim_count > 0 {
                 b { (counted(evidence.victim_count, "account")) } " paid it " b { (ether(evidence.victim_wei)) } " and got less than half back. "
             }
-            @if !in_tokens.is_empty() { b { (counted(in_tokens.len(), "account")) } " lost " b { (listed(&tokens)) } " to it. " }
+            @if !in_tokens.is_empty() { @if trail.takings > 0 { "At least " } b { (counted(in_tokens.len(), "account")) } " lost " b { (listed(&tokens)) } " to it. " }
             @if count == 0 { "No victim's payment to this address was seen. " }
-            @if count == 0 && verdict.findings.iter().any(|finding| finding.loss) { "The evidence shows the losses and where they went." }
             @if count > shown.len() { "These are the largest." }
         }
         @if !shown.is_empty() { (sortable(["Payer", "Paid", "First paid, UTC"], rows)) }

@@ -6,7 +6,7 @@ use gillnet_ledger::Address;
 use maud::{Markup, html};
 
 use super::inline::{address, amounts, badges};
-use crate::trail::{Party, ROWS_A_HOP, Source, Stop, Sum, Trail};
+use crate::trail::{Party, ROWS_A_HOP, Source, Stop, Sum, Trail, as_major};
 use crate::wording::date;
 
 const PAYERS_SHOWN: usize = 4;
@@ -22,8 +22,11 @@ pub fn flow(source: &dyn Source, trail: &Trail, follow: &dyn Fn(Address) -> Opti
     let leg = |[from, to]: [&str; 2], way: &str, parties: &[Party]| {
         let (sum, first) = (Sum::of(parties), parties.iter().map(|party| party.first).min().unwrap_or_default());
         let share = (sum.weight() / largest.max(f64::MIN_POSITIVE)).min(1.0).sqrt();
+        // Beside real money, airdrops are only counted.
+        let majors = sum.tokens().into_iter().filter_map(as_major).count();
+        let tokens = if sum.weight() > 0.0 { majors.min(TOKENS_SHOWN) } else { TOKENS_SHOWN };
         html! { .leg data-from=(from) data-to=(to) data-way=(way) data-share=(format!("{share:.2}")) {
-            @for amount in amounts(&sum, TOKENS_SHOWN) { b { (amount) } }
+            @for amount in amounts(&sum, tokens) { b { (amount) } }
             small { @if sum.transfers > 1 { (grouped(sum.transfers as u128)) "× from " } (date(first, "%Y-%m-%d")) }
         } }
     };
@@ -56,6 +59,9 @@ pub fn flow(source: &dyn Source, trail: &Trail, follow: &dyn Fn(Address) -> Opti
                 }
             }
         } }
+        @if trail.takings > 0 {
+            p.soft { "With the owners' approvals it made " (counted(trail.takings, "transfer")) " here straight from owner to recipient. Only those in the evidence are drawn." }
+        }
         @if trail.stops[1..].iter().any(|stop| stop.onward.is_some()) {
             p.soft { "A later hop shows what that account paid once this money had reached it, which can include other money." }
         }

@@ -99,6 +99,6 @@ pub(super) fn amounts(sum: &Sum, most_tokens: usize) -> Vec<Markup> {
     let tokens = sum.tokens();
     let rest = tokens.len().saturating_sub(most_tokens);
     let ether = (sum.wei > 0).then(|| html! { (ether(sum.wei)) });
-    let rest = (rest > 0).then(|| html! { (counted(rest, "more token")) });
+    let rest = (rest > 0).then(|| html! { (counted(rest, "other token")) });
     ether.into_iter().chain(tokens.into_iter().take(most_tokens).map(token)).chain(rest).collect()
 }

@@ -77,7 +77,7 @@ fn wants_card(verdict: &Verdict) -> bool {
 }
 
 fn card(report: &Report, verdict: &Verdict) -> Markup {
-    let mut trail = Trail::around(report, verdict.address);
+    let mut trail = Trail::around(report, verdict);
     for _ in 0..if verdict.risk >= Risk::Medium { HOPS } else { 0 } {
         let Some(next) = trail.next_hop() else { break };
         trail.follow(report, next);

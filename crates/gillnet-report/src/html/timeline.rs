@@ -4,8 +4,8 @@ use gillnet_ledger::{AccountId, Kind, Ledger, Row, eth};
 use maud::{Markup, html};
 use serde_json::json;
 
-/// A longer history is summed into this many points of as many transfers each, so a burst keeps its detail.
-const MOST_POINTS: usize = 400;
+/// A longer history is cut this many times by count, so that a burst keeps its detail, and as often by time.
+const CUTS: usize = 400;
 
 pub(super) fn timeline(ledger: &Ledger, account: AccountId) -> Option<Markup> {
     let columns = ledger.columns();
@@ -16,13 +16,14 @@ pub(super) fn timeline(ledger: &Ledger, account: AccountId) -> Option<Markup> {
     };
     let rows: Vec<Row> =
         ledger.history(account).iter().copied().filter(|&row| is_ether(row) || is_token(row)).collect();
-    let a_point = rows.len().div_ceil(MOST_POINTS).max(1);
+    let time = |row: Row| f64::from(columns.time[row as usize]);
+    let (a_point, longest) = (rows.len().div_ceil(CUTS), (time(*rows.last()?) - time(rows[0])) / CUTS as f64);
 
     // Each point is a time, ETH in, ETH out, the balance after it, and a count of token transfers.
     let (mut points, mut balance) = (Vec::<[f64; 5]>::new(), 0.0);
     for (at, &row) in rows.iter().enumerate() {
-        let time = f64::from(columns.time[row as usize]);
-        if at % a_point == 0 && points.last().is_none_or(|point| point[0] < time) {
+        let time = time(row);
+        if points.last().is_none_or(|point| time - point[0] > if at % a_point == 0 { 0.0 } else { longest }) {
             points.push([time, 0.0, 0.0, balance, 0.0]);
         }
         let (sent, amount) = (columns.from[row as usize] == account, eth(columns.wei[row as usize]));
@@ -35,13 +36,14 @@ pub(super) fn timeline(ledger: &Ledger, account: AccountId) -> Option<Markup> {
     let rounded = |value: f64| (value * 1e8).round() / 1e8;
     let series = |at: usize| points.iter().map(|point| if at == 0 { point[0] } else { rounded(point[at]) }).collect();
     let series: [Vec<f64>; 5] = std::array::from_fn(series);
-    (!points.is_empty()).then(|| html! { section {
+    Some(html! { section {
         h3 { "Timeline" }
         time-line data-points=(json!(series)) role="img" aria-label="ETH in, ETH out, their running total and token transfers over time" {}
         p.soft {
             "In ETH and UTC. The running total is of these transfers, before fees. "
-            @if a_point > 1 { "Each point sums " (a_point) " transfers. " }
-            "Drag to zoom; double-click to go back."
+            @if a_point > 1 { "Transfers that are close in time are summed. " }
+            "Drag to zoom. "
+            button.plain.show-all hidden { "This is part of its history: show it all" }
         }
     } })
 }

@@ -4,9 +4,10 @@ mod payments;
 
 use std::borrow::Cow;
 
-use gillnet_detect::scan::{Brief, Category};
+use gillnet_detect::scan::{Brief, Category, Role, Rule, Transaction, Verdict};
 use gillnet_ledger::{Address, Ledger, Time};
 pub(crate) use payments::{Party, Sum, as_major};
+use payments::{by_party, payments};
 
 /// Following an account shows this many more of its payees.
 const PAYEES_A_STEP: usize = 3;
@@ -53,18 +54,24 @@ pub struct Trail {
     pub(crate) payers: Vec<Party>,
     /// The account itself, then the others as they were reached.
     pub(crate) stops: Vec<Stop>,
+    /// How many of the payments it made out of others' accounts.
+    pub(crate) takings: usize,
     followed: Vec<Address>,
 }
 
 impl Trail {
     /// The account's payers and its largest payees.
-    pub fn around(source: &dyn Source, address: Address) -> Self {
-        let ledger = source.ledger(address);
-        let sides = |account| payments::by_party(&ledger, account, ledger.history(account));
-        let [payers, payees] = ledger.account(address).map(sides).unwrap_or_default();
-        let onward = Onward { payees, ..Onward::default() };
-        let subject = Stop { address, brief: source.brief(address), arrived: 0, onward: Some(onward) };
-        let mut trail = Self { payers, stops: vec![subject], followed: Vec::new() };
+    pub fn around(source: &dyn Source, verdict: &Verdict) -> Self {
+        let (address, ledger, takings) = (verdict.address, source.ledger(verdict.address), takings(source, verdict));
+        let own =
+            ledger.account(address).into_iter().flat_map(|account| payments(&ledger, account, ledger.history(account)));
+        let taken = takings
+            .iter()
+            .flat_map(|&taking| [(taking.clone(), taking.from, false), (taking.clone(), taking.to, true)]);
+        let [payers, payees] = by_party(own.chain(taken));
+        let onward = Some(Onward { payees, ..Onward::default() });
+        let subject = Stop { address, brief: Some(verdict.brief()), arrived: 0, onward };
+        let mut trail = Self { payers, stops: vec![subject], takings: takings.len(), followed: Vec::new() };
         trail.show_more(source, 0);
         trail
     }
@@ -122,10 +129,22 @@ impl Trail {
     }
 }
 
+/// A drainer moves assets straight from their owners to others, so they are in its evidence and not in its history.
+fn takings<'a>(source: &dyn Source, verdict: &'a Verdict) -> Vec<&'a Transaction> {
+    let drains =
+        verdict.findings.iter().any(|finding| finding.rule == Rule::Drainer && finding.role >= Role::Suspected);
+    let is_taking = |cited: &&Transaction| {
+        let is_victim = |brief: Brief| brief.category == Some(Category::Victim);
+        let is_elsewhere = ![cited.from, cited.to].contains(&verdict.address);
+        drains && cited.proof && !cited.planted && is_elsewhere && source.brief(cited.from).is_some_and(is_victim)
+    };
+    verdict.evidence.iter().flat_map(|evidence| &evidence.transactions).filter(is_taking).collect()
+}
+
 fn onward(ledger: &Ledger, address: Address, arrived: Time) -> Onward {
     let Some(account) = ledger.account(address) else { return Onward::default() };
     let history = ledger.history(account);
     let later = &history[history.partition_point(|&row| ledger.columns().time[row as usize] < arrived)..];
-    let [_, payees] = payments::by_party(ledger, account, &later[..later.len().min(ROWS_A_HOP)]);
+    let [_, payees] = by_party(payments(ledger, account, &later[..later.len().min(ROWS_A_HOP)]));
     Onward { payees, shown: 0, cut: later.len() > ROWS_A_HOP }
 }

@@ -67,13 +67,22 @@ pub(crate) struct Party {
     pub(crate) sum: Sum,
 }
 
-/// The payers and the payees in these rows of the account's history, largest first.
-pub(super) fn by_party(ledger: &Ledger, account: AccountId, rows: &[Row]) -> [Vec<Party>; 2] {
+/// A payment, the other account in it, and whether it went out.
+pub(super) type Payment = (Transaction, Address, bool);
+
+/// Those among these rows of the account's history.
+pub(super) fn payments(ledger: &Ledger, account: AccountId, rows: &[Row]) -> impl Iterator<Item = Payment> {
+    let dealings = rows.iter().filter_map(move |&row| any_payment(ledger, account, row));
+    dealings.map(|(row, other, sent)| (Transaction::of(ledger, row), ledger.address(other), sent))
+}
+
+/// The payers and the payees, largest first.
+pub(super) fn by_party(payments: impl Iterator<Item = Payment>) -> [Vec<Party>; 2] {
     let mut sides: [BTreeMap<Address, Party>; 2] = Default::default();
-    for (row, other, sent) in rows.iter().filter_map(|&row| any_payment(ledger, account, row)) {
-        let (address, Transaction { time, wei, token, .. }) = (ledger.address(other), Transaction::of(ledger, row));
-        let party =
-            sides[usize::from(sent)].entry(address).or_insert(Party { address, first: time, sum: Sum::default() });
+    for (Transaction { time, wei, token, .. }, address, sent) in payments {
+        let new = Party { address, first: time, sum: Sum::default() };
+        let party = sides[usize::from(sent)].entry(address).or_insert(new);
+        party.first = party.first.min(time);
         party.sum.add(wei, token, 1);
     }
     sides.map(|side| {

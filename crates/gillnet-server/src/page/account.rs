@@ -87,12 +87,15 @@ pub(super) async fn page(
                 button.button.small data-copy="" { "Copy link" }
             },
             under_reasons: decision(address, desk.decision(address)),
-            flow: followable(&source, address, &trail),
+            flow: followable(&source, address, &trail, desk.status().explorer),
         };
         let back = scan.as_ref().map_or(("/".into(), "Queue"), |id| (format!("/scans/{id}"), "Scanned file"));
         let body = html! {
             a data-back href=(back.0) { "← " (back.1) }
             (account(&source, &source.view.verdict(address)?, &trail, slots))
+            p.soft { "As JSON:" @for (name, path) in [("verdict", ""), ("transfers", "/transfers"), ("neighbours", "/neighbours")] {
+                " " a href={"/v1/accounts/" (address) (path) @if let Some(id) = &scan { "?scan=" (id) }} { (name) }
+            } }
         };
         Ok(Screen { title: address.to_string(), tab: None, body })
     })
@@ -109,7 +112,12 @@ async fn trace(desk: &Arc<Desk>, address: Address, asked: &Asked) -> Result<Trai
     // If the explorer is busy, the verdict says that it was not asked.
     let _ = desk.look_up(address).await;
     let scan = asked.scan.clone();
-    let mut trail = desk.run(move |desk| Ok(Trail::around(&around(desk, &scan)?, address))).await?;
+    let mut trail = desk
+        .run(move |desk| {
+            let source = around(desk, &scan)?;
+            Ok(Trail::around(&source, &source.view.verdict(address)?))
+        })
+        .await?;
     let hops = (named.len() + if asked.onward { MOST_ONWARD } else { 0 }).min(MOST_FOLLOWED);
     for hop in 0..hops {
         let Some(next) = named.get(hop).copied().or_else(|| trail.next_hop()).filter(|&next| trail.reaches(next))
@@ -127,7 +135,7 @@ async fn trace(desk: &Arc<Desk>, address: Address, asked: &Asked) -> Result<Trai
     Ok(trail)
 }
 
-fn followable(source: &Around, address: Address, trail: &Trail) -> Markup {
+fn followable(source: &Around, address: Address, trail: &Trail, has_explorer: bool) -> Markup {
     let (followed, here) = (trail.followed(), link(address, source.scan, trail.followed()));
     let has_room = followed.len() < MOST_FOLLOWED;
     let follow = |next: Address| has_room.then(|| link(address, source.scan, &[followed, &[next]].concat()));
@@ -144,6 +152,9 @@ fn followable(source: &Around, address: Address, trail: &Trail) -> Markup {
             }
         }
         (flow(source, trail, &follow))
+        @if !has_explorer && !followed.is_empty() {
+            p.soft { "Only the server's own data was read. With " code { "ETHERSCAN_API_KEY" } " set, it looks up each hop that it cannot judge." }
+        }
     } }
 }
 

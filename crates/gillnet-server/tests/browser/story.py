@@ -1,4 +1,4 @@
-"""A small chain whose every answer is known: a phisher that launders through two hops, and a poisoning."""
+"""A small chain whose every answer is known: a phisher that launders through two hops, a poisoning and a drain."""
 
 import csv
 import hashlib
@@ -13,7 +13,7 @@ def address(name: str) -> str:
 
 
 PHISHER, MULE, SECOND_MULE, EXCHANGE, OLD_PAYEE = map(address, ["phisher", "mule", "second", "exchange", "old"])
-VICTIM, LAUNDERER = address("victim"), address("launderer")
+VICTIM, LAUNDERER, DRAINER, LOOT = map(address, ["victim", "launderer", "drainer", "loot"])
 # One of the examples in EIP-55, and an address with its first 4 and last 6 digits.
 FRIEND = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed"
 LOOKALIKE = "0x5aae" + "123456789abcdef0123456789abcde" + "1beaed"
@@ -32,6 +32,8 @@ class Pay:
     amount: float
     hours: float
     token: tuple[str, str] | None = None
+    signer: str = ""
+    kind: str = "token"
 
     @property
     def time(self) -> int:
@@ -75,6 +77,14 @@ def poisoning() -> list[Pay]:
     ]
 
 
+def draining() -> list[Pay]:
+    """Three owners approve a spender, which sends their USDT to another account."""
+    owners = [(address(f"owner{at}"), 1_000 * (at + 1), 40 + at) for at in range(3)]
+    approvals = [Pay(owner, DRAINER, 1e9, hour, USDT, owner, "erc20-approval") for owner, _, hour in owners]
+    takings = [Pay(owner, LOOT, amount, hour + 0.1, USDT, DRAINER) for owner, amount, hour in owners]
+    return [*approvals, *takings, Pay(LOOT, EXCHANGE, 6_000, 50, USDT, LOOT)]
+
+
 def airdrops() -> list[Pay]:
     tokens = [SCRIPT, IMAGE, REVERSED]
     return [Pay(address(f"airdrop{at}"), LOOKALIKE, 7, 33 + at, token) for at, token in enumerate(tokens)]
@@ -82,14 +92,28 @@ def airdrops() -> list[Pay]:
 
 def everything() -> list[Pay]:
     others = [pay for at in range(60) for pay in phishing(address(f"phisher{at}"), address(f"mule{at}"))]
-    return phishing() + laundering() + poisoning() + airdrops() + others
+    return phishing() + laundering() + poisoning() + draining() + airdrops() + others
 
 
 def as_csv(payments: list[Pay]) -> str:
     text = io.StringIO()
     table = csv.writer(text)
-    table.writerow(["hash", "block", "timestamp", "from", "to", "value", "kind", "token_address", "symbol", "decimals"])
+    table.writerow(
+        [
+            "hash",
+            "block",
+            "timestamp",
+            "from",
+            "to",
+            "value",
+            "kind",
+            "token_address",
+            "symbol",
+            "decimals",
+            "tx_sender",
+        ]
+    )
     for pay in sorted(payments, key=lambda pay: pay.time):
-        asset = ["token", *pay.token, 6] if pay.token else ["transaction", "", "", ""]
+        asset = [pay.kind, *pay.token, 6, pay.signer] if pay.token else ["transaction", "", "", "", ""]
         table.writerow([pay.hash, pay.block, pay.time, pay.sender, pay.recipient, pay.units, *asset])
     return text.getvalue()

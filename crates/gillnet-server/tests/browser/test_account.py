@@ -7,7 +7,7 @@ import pytest
 import story
 from playwright.sync_api import expect
 from services import Explorer
-from views import any_case, check_hostile_symbols, check_layout, check_lookalike, stop
+from views import any_case, check_drainer, check_hostile_symbols, check_layout, check_lookalike, stop
 
 
 def search(page, text):
@@ -34,6 +34,18 @@ def test_an_account_shows_the_verdict_that_the_api_gives(page, server):
     expect(page.locator("time-line .u-legend")).to_contain_text(re.compile(r"2021-06-0\d \d\d:\d\d UTC"))
 
 
+def test_a_late_airdrop_does_not_squeeze_the_timeline(page, serve, tmp_path):
+    late = story.Pay(story.VICTIM, story.PHISHER, 1, 20_000, story.SCRIPT)
+    (tmp_path / "late.csv").write_text(story.as_csv([*story.phishing(), late]))
+    page.goto(f"{serve('late.csv').url}/accounts/{story.PHISHER}")
+    hours = "line => (line.plot.scales.x.max - line.plot.scales.x.min) / 3600"
+    expect(page.get_by_text("show it all")).to_be_visible()
+    assert 50 < page.locator("time-line").evaluate(hours) < 60
+    page.get_by_text("show it all").click()
+    expect(page.get_by_text("show it all")).to_be_hidden()
+    assert page.locator("time-line").evaluate(hours) > 20_000
+
+
 def test_a_lookalike_is_marked_and_a_token_named_script_stays_text(page, server):
     page.goto(f"{server.url}/accounts/{story.LOOKALIKE}")
     check_lookalike(page.locator(".account"))
@@ -41,6 +53,11 @@ def test_a_lookalike_is_marked_and_a_token_named_script_stays_text(page, server)
     # 48,000 USDT outweighs 0.01 ETH.
     page.keyboard.press("f")
     expect(stop(page, story.LAUNDERER)).to_contain_text("The trail ends")
+
+
+def test_a_drainer_shows_what_it_took_though_nothing_was_paid_to_it(page, server):
+    page.goto(f"{server.url}/accounts/{story.DRAINER}?onward=true")
+    check_drainer(page.locator(".account"))
 
 
 def test_money_is_followed_hop_by_hop_and_the_link_keeps_the_trail(page, server):

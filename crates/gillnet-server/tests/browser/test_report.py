@@ -4,14 +4,19 @@ import pytest
 import story
 from harness import run
 from playwright.sync_api import expect
-from views import check_hostile_symbols, check_layout, check_lookalike, stop
+from views import check_drainer, check_hostile_symbols, check_layout, check_lookalike, stop
 
 
 @pytest.fixture
 def report(page, serve, tmp_path):
     run("scan", "chain.csv", "--allow", "allow.txt", "-o", "report.html", folder=tmp_path)
     page.goto((tmp_path / "report.html").as_uri())
-    return lambda address: page.locator(f'.account[id="{address}" i]')
+
+    def go_to(address):
+        page.locator(f'table a[href="#{address}" i]').first.click()
+        return page.locator(".account:target")
+
+    return go_to
 
 
 def test_the_ranking_sorts_both_ways(page, report):
@@ -26,7 +31,8 @@ def test_the_ranking_sorts_both_ways(page, report):
             assert len(set(values)) > 1 and values == sorted(values, reverse=descending)
 
 
-def test_it_shows_a_lookalike_and_keeps_symbols_text(report):
+def test_it_shows_the_rules_findings_and_keeps_symbols_text(report):
+    check_drainer(report(story.DRAINER))
     check_lookalike(report(story.LOOKALIKE))
     check_hostile_symbols(report(story.LOOKALIKE))
 

@@ -47,3 +47,11 @@ def check_hostile_symbols(account: Locator) -> None:
     assert account.locator("script, img").count() == 0
     assert account.page.evaluate("window.ran") is None
     assert not re.search("[\u200b\u202e]", account.page.content())
+
+
+def check_drainer(account: Locator) -> None:
+    expect(account.locator(".losses p")).to_have_text("At least 3 accounts lost 6,000 USDT to it.")
+    expect(account.locator(".evidence").get_by_text("an allowance")).to_have_count(3)
+    check_layout(account)
+    expect(account.locator(f'.leg[data-to="{story.LOOT}" i]')).to_contain_text("6,000 USDT")
+    expect(stop(account, story.EXCHANGE)).to_contain_text("Cash-out")

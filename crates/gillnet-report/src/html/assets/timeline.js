@@ -15,6 +15,16 @@ const DATES = [
   [0.001, "{HH}:{mm}:{ss}", "\n{D} {MMM} {YYYY}", null, "\n{D} {MMM}", null, null, null, 1],
 ];
 
+// The first and last time of nearly all the ETH, if one stray transfer would squeeze that into a corner.
+function busySpan(times, moved) {
+  let sum = 0;
+  const sums = moved.map((value) => (sum += value));
+  const [first, last] = [0.01, 0.99].map((share) => sums.findIndex((upTo) => upTo >= share * sum));
+  const isMost = 2 * (last - first + 1) > times.length;
+  const isBrief = 3 * (times[last] - times[first]) < times.at(-1) - times[0];
+  return sum > 0 && isMost && isBrief ? { min: times[first], max: times[last] } : null;
+}
+
 const near = new IntersectionObserver(
   (entries) => entries.forEach((entry) => entry.isIntersecting && entry.target.draw()),
   { rootMargin: "800px" },
@@ -61,6 +71,9 @@ class Timeline extends HTMLElement {
     const font = `12px ${getComputedStyle(this).fontFamily}`;
     const axis = { font, stroke: this.#colour("soft"), grid: { stroke: this.#colour("line"), width: 1 }, ticks: { show: false } };
     const margin = (first, last) => Math.max((last - first) / 50, first === last ? 600 : 1);
+    const whole = { min: times[0], max: times.at(-1) };
+    const showAll = this.parentElement.querySelector(".show-all");
+    showAll.onclick = () => this.plot.setScale("x", whole);
     const options = {
       width: this.clientWidth,
       height: HEIGHT,
@@ -75,9 +88,11 @@ class Timeline extends HTMLElement {
         { ...axis, values: DATES, space: 80 },
         { ...axis, show: hasEther, size: 64, values: (_, ticks) => ticks.map(amount.format) },
       ],
+      hooks: { setScale: [({ scales: { x } }) => (showAll.hidden = x.min <= whole.min && x.max >= whole.max)] },
       series: [{ label: "Time", value: shown(moment) }, ...lines.map(([, series]) => series)],
     };
     this.plot = new uPlot(options, [times, ...lines.map(([values]) => values)], this);
+    this.plot.setScale("x", busySpan(times, received.map((value, at) => value + sent[at])) ?? whole);
     this.#sizes.observe(this);
   }
 }

@@ -1,0 +1,63 @@
+"""How long the analyst's screens take on a simulated chain: bench/page.py GILLNET [--accounts N]"""
+
+import argparse
+import http.client
+import json
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+REPEATS = 20
+
+
+def measure(server: http.client.HTTPConnection) -> None:
+    def ask(link: str, method: str = "GET", body: str | None = None) -> bytes:
+        server.request(method, link, body)
+        response = server.getresponse()
+        if response.status != 200:
+            raise SystemExit(f"{method} {link}: {response.status}")
+        return response.read()
+
+    def show(name: str, links: list[str], method: str = "GET", body: str | None = None) -> None:
+        times = []
+        for link in links:
+            start = time.perf_counter()
+            ask(link, method, body)
+            times.append(1000 * (time.perf_counter() - start))
+        print(f"{name:36} median {statistics.median(times):6.1f} ms, longest {max(times):6.1f} ms")
+
+    queue = json.loads(ask(f"/v1/queue?basis=model&limit={REPEATS}"))
+    print(json.loads(ask("/v1/status"))["files"], queue["counts"])
+    accounts = [account["address"] for account in queue["accounts"]]
+    # No link is asked for twice, so no cache helps.
+    for name, query, total in [
+        ("queue", "", queue["total"]),
+        ("victims", "category=victim&", queue["counts"]["victims"]),
+    ]:
+        show(f"a page of the {name}", [f"/?{query}offset={total * step // REPEATS}" for step in range(REPEATS)])
+    show("an account, followed to the end", [f"/accounts/{address}?onward=true" for address in accounts])
+    show("a decision", [f"/v1/decisions/{address}" for address in accounts], "PUT", '{"decision": "confirmed"}')
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gillnet", type=Path)
+    parser.add_argument("--accounts", type=int, default=1_000_000)
+    args = parser.parse_args()
+    gillnet, size = args.gillnet.resolve(), f"--accounts {args.accounts} --transfers {5 * args.accounts}"
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([gillnet, *f"simulate --quiet {size} -o .".split()], cwd=folder, check=True)
+        command = [gillnet, "serve", "--quiet", "transactions.csv", "--listen", "127.0.0.1:0"]
+        # With no environment, no key or node of the user's is used.
+        with subprocess.Popen(command, cwd=folder, env={}, stderr=subprocess.PIPE, text=True) as server:
+            try:
+                assert server.stderr
+                measure(http.client.HTTPConnection(server.stderr.readline().strip().rpartition("//")[2]))
+            finally:
+                server.terminate()
+
+
+if __name__ == "__main__":
+    main()
