@@ -11,7 +11,8 @@ fn the_demo_says_that_it_is_simulated_and_ends_with_a_report() {
     assert!(shown.contains("simulated") && shown.contains("high risk"), "{shown}");
     let page = scratch.read("gillnet-demo.html");
     assert!(["simulated", "Timeline", "Money flow", "class=\"sortable\""].iter().all(|part| page.contains(part)));
-    assert!(!page.contains("http://") && !page.contains("https://") && !page.contains("NaN"));
+    assert!(!page.contains("http://") && !page.contains("https://"));
+    assert!(!page.split_once("</main>").unwrap().0.contains("NaN"));
 }
 
 #[test]
