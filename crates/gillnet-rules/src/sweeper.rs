@@ -3,10 +3,11 @@
 //! An exchange empties its deposit addresses in the same way, so the evidence of compromise is the change. Only the
 //! swept account gets a finding, as a victim.
 
+use std::sync::Arc;
+
 use gillnet_features::words::{counted, duration};
 use gillnet_ledger::{AccountId, Address, ApprovalKind, Kind, Ledger, Mark, Row, Time};
 use hashbrown::{HashMap, HashSet};
-use std::sync::Arc;
 
 use crate::lookback::{asset, moves, rows_before};
 use crate::transaction::same_transaction;
@@ -67,7 +68,8 @@ impl Sweepers {
         }
 
         let (owner, sink, payees) = (ledger.address(account), ledger.address(sink), counted(payees, "account"));
-        let waits = sweeps.iter().map(|sweep| columns.time[sweep[0] as usize] - columns.time[sweep[1] as usize]);
+        let waits =
+            sweeps.iter().map(|sweep| columns.time[sweep[0] as usize].abs_diff(columns.time[sweep[1] as usize]));
         let now = match by_code {
             true => {
                 format!("now code that it was delegated to (EIP-7702) passes what it is paid straight on to {sink}")

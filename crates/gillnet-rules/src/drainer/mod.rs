@@ -121,7 +121,6 @@ impl Detector for Drainers {
     }
 
     fn not_run(&self, ledger: &Ledger) -> Vec<&'static str> {
-        let lacks = ledger.approvals().is_empty() && !ledger.is_growing();
-        Vec::from_iter(lacks.then_some("drainers (no approval logs)"))
+        Vec::from_iter(ledger.approvals().is_empty().then_some("drainers (no approval logs)"))
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use gillnet_ledger::{Address, Label, Token, WEI_PER_ETH, Wei};
 
 use crate::Script;
-use crate::calendar::HOUR;
+use crate::calendar::{DAY, HOUR};
 
 const ETH: Wei = WEI_PER_ETH;
 /// One whole USDC.
@@ -96,6 +96,17 @@ impl Scenes {
             self.script.wait(HOUR).pay(person, shop, ETH / 4);
             (person, savings)
         })
+    }
+
+    /// A victim to be, with a month of ordinary life behind it.
+    fn earner(&mut self) -> Address {
+        let [earner] = self.actors(Part::Victim);
+        for week in 0..4 {
+            self.script.pay(self.exchange, earner, ETH + week * 13_579 * ETH / 1_000_000).wait(7 * DAY);
+        }
+        let [shop] = self.actors(Part::Innocent);
+        self.script.pay(self.exchange, earner, 5 * ETH).wait(HOUR).pay(earner, shop, ETH / 4);
+        earner
     }
 
     fn contract(&mut self, author: Address, part: Part) -> Address {

@@ -2,7 +2,7 @@
 
 use gillnet_ledger::Address;
 
-use super::Part::{CounterfeitToken, Innocent, Poisoner, Victim};
+use super::Part::{CounterfeitToken, Innocent, Poisoner};
 use super::{DOLLAR, ETH, Scene, Scenes, token};
 use crate::calendar::{HOUR, MINUTE};
 
@@ -24,7 +24,7 @@ fn lookalike(scenes: &mut Scenes, real: Address) -> Address {
 }
 
 fn dust(scenes: &mut Scenes) {
-    let ([(victim, _)], [landlord]) = (scenes.people(Victim), scenes.actors(Innocent));
+    let (victim, [landlord]) = (scenes.earner(), scenes.actors(Innocent));
     let fake = lookalike(scenes, landlord);
     scenes.script.pay(victim, landlord, 2 * ETH).wait(3 * MINUTE).pay(fake, victim, ETH / 1_000_000);
     scenes.script.wait(5 * HOUR).pay(victim, fake, 2 * ETH);

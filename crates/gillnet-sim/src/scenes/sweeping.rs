@@ -2,7 +2,7 @@
 
 use gillnet_ledger::{Address, ApprovalKind};
 
-use super::Part::{Innocent, Victim};
+use super::Part::Innocent;
 use super::{ETH, Scene, Scenes};
 use crate::calendar::HOUR;
 
@@ -13,7 +13,7 @@ const FEE: u128 = ETH / 5_000;
 
 /// A person whose key leaks after some ordinary payments, and the thief's address.
 fn leak(scenes: &mut Scenes) -> [Address; 2] {
-    let ([(victim, _)], [friend], [thief]) = (scenes.people(Victim), scenes.actors(Innocent), scenes.script.accounts());
+    let (victim, [friend], [thief]) = (scenes.earner(), scenes.actors(Innocent), scenes.script.accounts());
     scenes.script.wait(HOUR).pay(victim, friend, ETH / 2).wait(6 * HOUR);
     [victim, thief]
 }

@@ -15,5 +15,6 @@ mod models;
 mod outputs;
 mod real_data;
 mod serve;
+mod simulated;
 mod support;
 mod watch;

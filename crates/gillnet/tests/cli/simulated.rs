@@ -1,0 +1,27 @@
+//! The attacks in `simulate` and `demo`.
+
+use crate::support::{Scratch, by_address};
+
+#[test]
+fn a_simulated_folder_has_the_size_asked_for_and_every_attack() {
+    let scratch = Scratch::simulated();
+    assert_eq!(scratch.json("inspect chain/transactions.csv")["rows"], 5_000);
+    let verdicts = scratch.table("scan chain --all");
+    for (address, actor) in by_address(&scratch.read("chain/attack-labels.csv")) {
+        let verdict = &verdicts[&address];
+        let by_rule = verdict["basis"] == "rule" || verdict["category"] == "victim";
+        assert_eq!(if by_rule { &verdict["category"] } else { "" }, actor["category"], "{actor:?}: {verdict:?}");
+    }
+}
+
+#[test]
+fn the_demo_reports_every_attack() {
+    let scratch = Scratch::new();
+    scratch.ok("demo");
+    let page = scratch.read("gillnet-demo.html");
+    for sign in
+        ["poisoning", "pass for USDC", "gave nothing back", "proceeds were split", "3 receipts in a row", "EIP-7702)"]
+    {
+        assert!(page.contains(sign), "{sign}");
+    }
+}
