@@ -19,7 +19,7 @@ const PROMPT: Time = 60;
 const NEARLY_ALL: f64 = 0.9;
 /// Sweeps in a row that show a bot. One is enough where the account's own code made it.
 const FEWEST_SWEEPS: usize = 3;
-/// The accounts that it must have paid before, keeping the rest. A deposit address never keeps any.
+/// The accounts that it must have paid before, keeping something. A deposit address never keeps any.
 const FEWEST_PAYEES: usize = 2;
 /// Slots in the table that remembers when accounts last received.
 const SLOTS: usize = 1 << 14;
@@ -137,7 +137,7 @@ fn own_payees(ledger: &Ledger, rows: &[Row], account: AccountId) -> usize {
         }
         let cost = cost(ledger, row);
         // With nothing seen to come in, the balance is from before the input.
-        if columns.kind[at] == Kind::Transaction && (held == 0.0 || cost < held / 2.0) {
+        if columns.kind[at] == Kind::Transaction && (held == 0.0 || cost < NEARLY_ALL * held) {
             payees.insert(columns.to[at]);
         }
         held = (held - cost).max(0.0);

@@ -6,7 +6,7 @@ use gillnet_sim::Part;
 use serde_json::Value;
 
 use crate::node::MAINNET;
-use crate::scenes::{Coin, DRAINING, POISONING, SWEEPING, Scene};
+use crate::scenes::{Coin, Scene, draining, poisoning, sweeping};
 use crate::stage::Stage;
 use crate::support::Scratch;
 
@@ -45,15 +45,15 @@ fn play(scenes: &[Scene]) {
 
 #[test]
 fn poisoners_and_counterfeits_are_told_from_airdrops() {
-    play(POISONING);
+    play(poisoning::SCENES);
 }
 
 #[test]
 fn drainers_are_told_from_routers_markets_bridges_and_exchanges() {
-    play(DRAINING);
+    play(draining::SCENES);
 }
 
 #[test]
 fn swept_victims_are_told_from_deposit_addresses() {
-    play(SWEEPING);
+    play(sweeping::SCENES);
 }

@@ -15,6 +15,7 @@ mod models;
 mod outputs;
 mod real_data;
 mod serve;
+mod real_sweeping;
 mod simulated;
 mod support;
 mod watch;
