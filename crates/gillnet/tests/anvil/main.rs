@@ -6,11 +6,11 @@ mod fetch;
 #[path = "../../../gillnet-chain/tests/chain/http.rs"]
 mod http;
 mod node;
-mod scenes;
-mod stage;
 #[expect(dead_code, reason = "the rest serves the tests of the command line")]
 #[path = "../cli/watch/running.rs"]
 mod running;
+mod scenes;
+mod stage;
 #[expect(dead_code, reason = "the rest serves the tests of the command line")]
 #[path = "../cli/support.rs"]
 mod support;
