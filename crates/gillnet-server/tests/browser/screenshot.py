@@ -12,10 +12,12 @@ def main() -> None:
         server = Server("transactions.csv", folder=Path(name))
         try:
             address = server.get("/v1/queue?basis=model")["accounts"][0]["address"]
-            page = browser.new_page(viewport={"width": 1280, "height": 1200})
+            # Tall enough that the flow is drawn; the picture ends with it.
+            page = browser.new_page(viewport={"width": 1200, "height": 2000})
             page.goto(f"{server.url}/accounts/{address}")
-            page.wait_for_selector("money-flow .placed")
-            page.screenshot(path=ROOT / "docs/page.png")
+            flow = page.wait_for_selector("money-flow:has(.placed)")
+            height = flow.evaluate("flow => flow.getBoundingClientRect().bottom + 16")
+            page.screenshot(path=ROOT / "docs/page.png", clip={"x": 0, "y": 0, "width": 1200, "height": height})
         finally:
             server.stop()
 
