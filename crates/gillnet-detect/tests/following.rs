@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gillnet_detect::Model;
 use gillnet_detect::scan::{Basis, Category, Decision, Judge, Options, Risk, scan};
 use gillnet_features::Monitor;
-use gillnet_ledger::{Address, Chain, Ledger, Transfer, U256, WEI_PER_ETH};
+use gillnet_ledger::{Address, Chain, Claim, Coverage, Ledger, Transfer, U256, WEI_PER_ETH};
 use gillnet_sim::Settings;
 
 const START: u32 = 1_623_024_000;
@@ -41,6 +41,12 @@ fn scam(first_nonce: u32) -> Vec<Transfer> {
     let sweep =
         Transfer::payment(address(0), address(1), 3 * amounts.iter().sum::<u128>() - 10u128.pow(15), START + 40_000);
     (0..30).map(payment).chain([Transfer { nonce: Some(first_nonce), ..sweep }]).collect()
+}
+
+/// Account 0 is paid by, or pays, someone new.
+fn with_hub(at: u32) -> Transfer {
+    let (from, to) = if at.is_multiple_of(2) { (at + 1, 0) } else { (0, at + 1) };
+    Transfer::payment(address(from), address(to), u128::from(at % 17 + 1) * WEI_PER_ETH / 7, START + at * 300)
 }
 
 #[test]
@@ -82,11 +88,7 @@ fn within_a_day_only_a_new_account_gets_a_risk_and_the_rest_get_theirs_when_the_
 
 #[test]
 fn a_service_whose_score_was_put_off_has_the_score_of_a_scan() {
-    let hub = |at: u32| {
-        let (from, to) = if at.is_multiple_of(2) { (at + 1, 0) } else { (0, at + 1) };
-        Transfer::payment(address(from), address(to), u128::from(at % 17 + 1) * WEI_PER_ETH / 7, START + at * 300)
-    };
-    let (transfers, mut judge): (Vec<Transfer>, _) = ((0..2_400).map(hub).collect(), follower());
+    let (transfers, mut judge): (Vec<Transfer>, _) = ((0..2_400).map(with_hub).collect(), follower());
     judge.extend(&transfers[..1_900], &[]);
     let mark = judge.ledger().mark();
     transfers[1_900..].chunks(100).for_each(|block| drop(judge.extend(block, &[])));
@@ -128,4 +130,14 @@ fn a_decision_outranks_the_model_reaches_the_payers_and_can_be_undone() {
         assert_eq!((verdict.risk, verdict.basis), (risk, Some(basis)));
         assert_eq!(judge.verdict(address(100)).unwrap().category, payer);
     }
+}
+
+#[test]
+fn a_service_whose_rows_are_cut_off_is_not_cleared() {
+    let ledger: Ledger = (0..2_400).map(with_hub).collect();
+    let claims = vec![Claim::shown(Coverage::CutOff); ledger.addresses().len()];
+    let judge = Judge::new(ledger.with_claims(claims), &Model::built_in(), &every_account(), &Monitor::default());
+    let verdict = judge.unwrap().verdict(address(0)).unwrap();
+    assert_eq!((verdict.risk, verdict.category), (Risk::Unknown, Some(Category::Service)));
+    assert!(verdict.reasons.iter().any(|reason| reason.contains("stop at a cap")), "{:?}", verdict.reasons);
 }

@@ -160,6 +160,8 @@ impl Evidence {
     }
 
     fn add(&mut self, ledger: &Ledger, rows: Vec<Row>, proof: bool) {
+        // A scan holds these for every victim, and most have one.
+        self.transactions.reserve_exact(rows.len().min(MOST_SHOWN));
         for row in rows.into_iter().take(MOST_SHOWN) {
             match self.rows.iter().position(|&cited| cited == row) {
                 Some(at) => self.transactions[at].proof |= proof,

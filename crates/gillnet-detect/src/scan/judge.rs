@@ -117,6 +117,7 @@ impl Judge {
         let mut standings = scoring::score_all(&workspace, &self.model)?;
         let scales = standings.par_iter_mut().enumerate().filter_map(|(at, standing)| {
             let account = AccountId(at as u32);
+            standing.cut_off = ledger.coverage(account) == Coverage::CutOff;
             Scale::is_worth_counting(ledger, account).then(|| {
                 let mut scale = Scale::default();
                 standing.has_service_scale = scale.is_reached(ledger, account);

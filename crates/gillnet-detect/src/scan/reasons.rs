@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gillnet_features::history::{FEWEST_TRANSFERS, MOST_PAYMENTS};
 use gillnet_features::words::grouped;
-use gillnet_ledger::{AccountId, Address, Coverage, Kind, Time, Wei};
+use gillnet_ledger::{AccountId, Address, Kind, Time, Wei};
 use jiff::Timestamp;
 
 use super::dealings::{Party, payments};
@@ -45,6 +45,11 @@ impl Judge {
             reasons.extend(instead_of_the_model(subject));
         }
         reasons.extend(from_model);
+        if standing.cut_off {
+            let seen =
+                if standing.by_model == Ok(Risk::Low) && basis.is_none() { "; the part seen looks benign" } else { "" };
+            reasons.push(format!("{CUT_OFF}{seen}"));
+        }
         if let Some(account) = account {
             if victim {
                 self.tell_losses(account, &mut reasons, evidence.get_or_insert_default());
@@ -79,9 +84,6 @@ impl Judge {
     }
 
     fn caveats(&self, account: AccountId, risk: Risk, reasons: &mut Vec<String>) {
-        if self.ledger.coverage(account) == Coverage::CutOff {
-            reasons.push(CUT_OFF.into());
-        }
         let is_long = self.ledger.history(account).len() > MOST_PAYMENTS
             && payments(&self.ledger, account).nth(MOST_PAYMENTS).is_some();
         if self.model.card.method == crate::Method::History && is_long {
@@ -126,7 +128,6 @@ fn instead_of_the_model(Subject { address, account, standing, paid, asked, .. }:
             format!("its history is not in the input; run: gillnet check {address:#x}")
         }
         Silence::Glimpse => "the input shows it only as a counterparty".into(),
-        Silence::CutOff => format!("{CUT_OFF}; the part seen looks benign"),
         Silence::BriefDump => "the input spans under a day, too little to judge it".into(),
         Silence::NoGraph => "the model reads a whole graph, which the input is not".into(),
         Silence::OtherChain => "the model is for Ethereum mainnet, and the input is from another chain".into(),

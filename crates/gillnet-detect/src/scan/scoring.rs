@@ -4,8 +4,8 @@ use gillnet_features::Workspace;
 use gillnet_features::history::FEWEST_TRANSFERS;
 use gillnet_ledger::{AccountId, Coverage, CoverageSource, Kind, Ledger, Row};
 
+use super::MOST_EXPORTS;
 use super::standing::{Scored, Silence, Standing};
-use super::{MOST_EXPORTS, Risk};
 use crate::scorer::{Abstention, Outcome, rank};
 use crate::{Error, Method, Model};
 
@@ -59,10 +59,7 @@ pub(super) fn score_some(workspace: &Workspace, model: &Model, accounts: &[Accou
             // A graph method can rank an account with one transfer, but that is too little to accuse or clear it.
             Ok(_) if transfers().nth(FEWEST_TRANSFERS - 1).is_none() => Standing::ABSENT.by_model,
             Ok(_) if brief && !ledger.claim(account).shown && !is_new(ledger, account) => Err(Silence::BriefDump),
-            Ok(score) => match model.card.tiers.risk(score) {
-                Risk::Low if ledger.coverage(account) == Coverage::CutOff => Err(Silence::CutOff),
-                risk => Ok(risk),
-            },
+            Ok(score) => Ok(model.card.tiers.risk(score)),
         };
         (rank(outcome), risk)
     };

@@ -12,8 +12,6 @@ pub(super) enum Silence {
     OtherChain,
     /// The input is a dump of less time than any that the tiers were measured on.
     BriefDump,
-    /// What was seen looks benign, but the rest is missing.
-    CutOff,
     /// A graph method was given a few accounts' exports.
     NoGraph,
     Model(Abstention),
@@ -33,6 +31,8 @@ pub(super) struct Standing {
     pub(super) known: bool,
     pub(super) allowed: bool,
     pub(super) has_service_scale: bool,
+    /// Part of its history is known to be missing, so nothing but a person clears it.
+    pub(super) cut_off: bool,
 }
 
 impl Standing {
@@ -49,6 +49,7 @@ impl Standing {
             known: false,
             allowed: false,
             has_service_scale: false,
+            cut_off: false,
         }
     }
 
@@ -70,8 +71,9 @@ impl Standing {
             (Some((Role::Accused, _)), _) => (Risk::High, Some(Basis::Rule)),
             (Some(_), Ok(Risk::High)) if !is_service => (Risk::High, Some(Basis::Rule)),
             (Some(_), _) if !is_service => (Risk::Medium, Some(Basis::Rule)),
-            (_, Ok(Risk::Low)) if self.known => (Risk::Unknown, None),
-            (_, Ok(_) | Err(Silence::CutOff)) if is_service => (Risk::Low, Some(Basis::Scale)),
+            (_, Ok(Risk::Low)) if self.known || self.cut_off => (Risk::Unknown, None),
+            (_, Ok(_)) if is_service && self.cut_off => (Risk::Unknown, None),
+            (_, Ok(_)) if is_service => (Risk::Low, Some(Basis::Scale)),
             (_, Err(_)) => (Risk::Unknown, None),
             (_, Ok(risk)) => (risk, Some(Basis::Model)),
         }

@@ -163,16 +163,13 @@ impl Tree {
 
     #[inline(always)]
     fn leaves(&self, block: &[[f32; LANES]]) -> [u32; LANES] {
-        let mut leaves = [0; LANES];
-        for question in &self.questions {
-            let lanes = leaves.iter_mut().zip(&block[question.column as usize]);
-            if question.missing_goes_right {
-                lanes.for_each(|(leaf, &value)| *leaf = 2 * *leaf + 1 - u32::from(value < question.threshold));
-            } else {
-                lanes.for_each(|(leaf, &value)| *leaf = 2 * *leaf + u32::from(value >= question.threshold));
-            }
-        }
-        leaves
+        // Arrays by value and no branch, or the compiler leaves half of this scalar.
+        self.questions.iter().fold([0; LANES], |leaves, question| {
+            let values = block[question.column as usize];
+            let missing = if question.missing_goes_right { f32::INFINITY } else { f32::NAN };
+            let known = |value: f32| if value.is_nan() { missing } else { value };
+            std::array::from_fn(|lane| 2 * leaves[lane] + u32::from(known(values[lane]) >= question.threshold))
+        })
     }
 }
 
