@@ -1,10 +1,15 @@
 //! A feature set's numbers for some accounts.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use gillnet_ledger::AccountId;
 use rayon::prelude::*;
 
 use crate::feature::{Definition, described};
-use crate::{Feature, Topic};
+use crate::{Feature, Monitor, Topic};
+
+/// Accounts between two reports of progress.
+const RUN: usize = 256;
 
 /// Row-major, one row an account; NaN is missing.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,15 +48,18 @@ impl Values {
     }
 
     pub(crate) fn measure(
+        monitor: &Monitor,
         catalogue: &[(Feature, Topic)],
         accounts: &[AccountId],
         measure: impl Fn(AccountId, &mut Vec<f32>) + Sync,
     ) -> Self {
         let mut numbers = vec![0.0; accounts.len() * catalogue.len()];
-        numbers.par_chunks_mut(catalogue.len()).zip(accounts).for_each_init(Vec::new, |measured, (row, &account)| {
-            measured.clear();
-            measure(account, measured);
-            row.copy_from_slice(measured);
+        let done = AtomicU64::new(0);
+        numbers.par_chunks_mut(RUN * catalogue.len()).zip(accounts.par_chunks(RUN)).for_each(|(rows, run)| {
+            let mut measured = Vec::with_capacity(rows.len());
+            run.iter().for_each(|&account| measure(account, &mut measured));
+            rows.copy_from_slice(&measured);
+            monitor.advance(done.fetch_add(run.len() as u64, Relaxed), accounts.len() as u64);
         });
         Self {
             features: catalogue.iter().map(|(feature, _)| feature.clone()).collect(),

@@ -132,7 +132,7 @@ impl<'a> Workspace<'a> {
             FeatureSet::Structure => self.structure.get_or_init(|| Structure::new(self)).values(self.nodes(), accounts),
             FeatureSet::Explicit => explicit::values(ledger, accounts),
             FeatureSet::Implicit => implicit::values(ledger, accounts),
-            FeatureSet::History => history::values(ledger, accounts),
+            FeatureSet::History => history::values(ledger, accounts, self.monitor),
             FeatureSet::Context => self.neighbourhoods().values(self, accounts),
             FeatureSet::Embedding => panic!("embedding values come from an AccountEmbedding"),
         })

@@ -105,7 +105,10 @@ impl<T: Nullable> Column for Sparse<T> {
             return Self::default();
         }
         let value = |&row: &Row| self.0.get(row as usize).copied().unwrap_or(T::NULL);
-        Self(rows.par_iter().with_min_len(TASK_ROWS).map(value).collect())
+        let mut values: Vec<T> = rows.par_iter().with_min_len(TASK_ROWS).map(value).collect();
+        // Rows that all lack the column are as an input without it.
+        values.truncate(values.iter().rposition(|value| *value != T::NULL).map_or(0, |last| last + 1));
+        Self(values)
     }
 
     fn permute(&mut self, runs: &[&[Row]]) {

@@ -1,5 +1,7 @@
 //! Method `history`: symmetric trees on an account's own transfers.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use gillnet_features::history::{FEWEST_TRANSFERS, History, Latest, catalogue};
 use gillnet_features::{Feature, FeatureSet, Workspace};
 use gillnet_learn::{Matrix, SymmetricTrees, sigmoid};
@@ -69,8 +71,9 @@ impl Scorer for HistoryScorer {
     }
 
     fn explain(&self, workspace: &Workspace, questions: &[Question]) -> Result<Vec<Vec<String>>, Error> {
-        let ledger = workspace.ledger;
+        let (ledger, monitor, done, total) = (workspace.ledger, workspace.monitor, AtomicU64::new(0), questions.len());
         let batch = |questions: &[Question]| {
+            monitor.advance(done.fetch_add(questions.len() as u64, Relaxed), total as u64);
             let histories: Vec<History> = questions.iter().map(|&(account, _)| History::of(ledger, account)).collect();
             let contributions = self.0.explain(&features(&histories));
             let reasons = |((history, row), &(_, raised)): ((&History, &[f32]), &Question)| {

@@ -45,7 +45,7 @@ impl Known {
 
     pub fn values(&self, workspace: &Workspace, accounts: &[AccountId]) -> Values {
         let (graph, nodes) = (workspace.digraph(), workspace.nodes());
-        Values::measure(Self::catalogue(), accounts, |account, row| {
+        Values::measure(workspace.monitor, Self::catalogue(), accounts, |account, row| {
             self.measure(graph, nodes.of(account).expect("an active account"), row)
         })
     }

@@ -61,7 +61,7 @@ impl Neighbourhoods {
 
     pub(crate) fn values(&self, workspace: &Workspace, accounts: &[AccountId]) -> Values {
         let (ledger, graph, nodes) = (workspace.ledger, workspace.digraph(), workspace.nodes());
-        Values::measure(catalogue(), accounts, |account, row| {
+        Values::measure(workspace.monitor, catalogue(), accounts, |account, row| {
             let node = nodes.of(account).expect("an active account");
             let ages = Ages::of(ledger, account, |other| self.lives[nodes.of(other)? as usize]);
             self.measure(graph, node, &peers::ties(ledger, nodes, graph, account), &ages, row);

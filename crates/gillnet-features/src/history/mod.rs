@@ -19,7 +19,7 @@ pub use payments::{FEWEST_TRANSFERS, History, MOST_PAYMENTS, Payment, SMALLEST_W
 
 use gillnet_ledger::{AccountId, Ledger};
 
-use crate::{Feature, Topic, Values};
+use crate::{Feature, Monitor, Topic, Values};
 
 /// Every feature with its topic, in the order of [`History::append_features`].
 pub fn catalogue() -> &'static [(Feature, Topic)] {
@@ -38,8 +38,8 @@ impl History {
     }
 }
 
-pub(crate) fn values(ledger: &Ledger, accounts: &[AccountId]) -> Values {
-    Values::measure(catalogue(), accounts, |account, row| History::of(ledger, account).append_features(row))
+pub(crate) fn values(ledger: &Ledger, accounts: &[AccountId], monitor: &Monitor) -> Values {
+    Values::measure(monitor, catalogue(), accounts, |account, row| History::of(ledger, account).append_features(row))
 }
 
 /// Without a branch, as which payments are kept cannot be predicted.
