@@ -40,6 +40,8 @@ def spark(tmp_path_factory):
             "spark.local.dir": str(folder),
             "spark.sql.session.timeZone": "Asia/Tokyo",
             "spark.shuffle.io.retryWait": "1s",
+            "spark.worker.timeout": "600",
+            "spark.network.timeout": "600s",
             "spark.scheduler.minRegisteredResourcesRatio": "1",
             "spark.scheduler.maxRegisteredResourcesWaitingTime": "300s",
             # The driver refuses a result of this size, so nothing large can pass through it unseen.
