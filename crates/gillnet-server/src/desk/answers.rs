@@ -105,6 +105,9 @@ impl Desk {
     fn light_answer(&self, address: Address) -> Option<Answer> {
         let (began, files) = (self.answers.changes.load(SeqCst), self.files.try_read().ok()?);
         let chain = self.chain.as_ref().filter(|chain| chain.seen.read().unwrap().may_hold(address));
+        if chain.is_some_and(|chain| chain.filled.read().unwrap().has(address)) {
+            return None;
+        }
         let chain = chain.map(|chain| chain.judge.try_read()).transpose().ok()?;
         let chain = chain.filter(|chain| knows(chain, address));
         let judge = match &chain {

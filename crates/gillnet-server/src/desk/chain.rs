@@ -3,13 +3,17 @@
 use std::sync::RwLock;
 use std::time::{Duration, Instant};
 
+use gillnet_detect::scan::Brief;
+use gillnet_ledger::Address;
 use gillnet_watch::{Event, Follower, Handle, Update};
 use serde::Serialize;
 use tokio::sync::watch;
 use utoipa::ToSchema;
 
+use super::filled::Filled;
 use super::seen::Seen;
 use super::{Desk, SharedJudge};
+use crate::Error;
 use crate::problem::Problem;
 
 /// A minute of mainnet.
@@ -24,7 +28,10 @@ const LONGEST_REST: Duration = Duration::from_secs(300);
 pub(super) struct Chain {
     pub(super) judge: SharedJudge,
     pub(super) seen: RwLock<Seen>,
+    pub(super) filled: RwLock<Filled>,
     handle: Handle,
+    /// The follower hears nothing for this long between its calls.
+    poll: Duration,
     absorbed: watch::Sender<Progress>,
 }
 
@@ -61,17 +68,18 @@ pub(crate) struct ChainStatus {
 }
 
 impl Chain {
-    pub(super) fn new(follower: &Follower) -> Self {
+    pub(super) fn new(follower: &Follower) -> Result<Self, Error> {
         let (judge, handle) = (follower.judge(), follower.handle());
         let seen = RwLock::new(Seen::of(&judge.read().unwrap()));
-        Self { judge, seen, absorbed: watch::Sender::new(Progress::of(&handle)), handle }
+        let (filled, absorbed) = (RwLock::new(Filled::read(&handle)?), watch::Sender::new(Progress::of(&handle)));
+        Ok(Self { judge, seen, filled, handle, poll: follower.poll(), absorbed })
     }
 
     pub(super) fn status(&self) -> ChainStatus {
         let (Progress { block, cursor, at }, status) = (*self.absorbed.borrow(), self.handle.status());
         let behind = status.goal.zip(block).map(|(goal, block)| goal.saturating_sub(block));
         let silence = status.heard.map(|heard| heard.elapsed().unwrap_or_default());
-        let rests = status.chain == Some(1) && at.elapsed() > LONGEST_REST;
+        let rests = status.chain == Some(1) && at.elapsed() > LONGEST_REST + self.poll;
         let is_lost = silence.is_none_or(|time| time > GRACE) || status.head < block;
         let problem = status.trouble.filter(|_| is_lost).or_else(|| match (behind, silence) {
             // It has reached `--until`.
@@ -80,7 +88,7 @@ impl Chain {
             (Some(blocks), _) if blocks > MOST_BEHIND => {
                 Some(format!("the follower is {blocks} blocks behind the node"))
             }
-            (_, Some(time)) if time > MOST_SILENCE => {
+            (_, Some(time)) if time > MOST_SILENCE + self.poll => {
                 Some(format!("the node has not answered for {} s", time.as_secs()))
             }
             _ => rests.then(|| "the node has shown no new block for five minutes".into()),
@@ -93,17 +101,27 @@ impl Desk {
     /// The follower calls this after each block, rollback or expiry.
     pub(crate) fn absorb(&self, update: Update) {
         let Some(chain) = &self.chain else { return };
+        chain.filled.write().unwrap().take_in(update.events);
         if update.reloaded {
+            if let Ok(oldest) = chain.handle.events(0, 1) {
+                chain.filled.write().unwrap().expire_before(oldest.first().map_or(u64::MAX, |event| event.cursor));
+            }
             let seen = Seen::of(&chain.judge.read().unwrap());
             *chain.seen.write().unwrap() = seen;
             self.answers.forget_all();
             self.rank_all();
         } else {
             chain.seen.write().unwrap().extend(update.touched.iter().copied());
-            self.answers.forget(update.touched);
-            self.rank_again(update.touched);
+            let alerted = update.events.iter().map(|event| event.address);
+            let changed: Vec<Address> = update.touched.iter().copied().chain(alerted).collect();
+            self.answers.forget(&changed);
+            self.rank_again(&changed);
         }
         chain.absorbed.send_replace(Progress::of(&chain.handle));
+    }
+
+    pub(super) fn with_alerts(&self, address: Address, brief: Brief) -> Brief {
+        self.chain.as_ref().map_or(brief, |chain| chain.filled.read().unwrap().raise_brief(address, brief))
     }
 
     /// The events after a cursor, oldest first. Files raise none.

@@ -7,6 +7,7 @@
 mod answers;
 mod chain;
 mod decisions;
+mod filled;
 mod lookups;
 mod neighbours;
 mod queue;
@@ -105,7 +106,7 @@ impl Desk {
             files: Arc::new(RwLock::new(files)),
             held: (transfers > 0).then_some(Held { transfers, accounts }),
             notes,
-            chain: follower.as_ref().map(chain::Chain::new),
+            chain: follower.as_ref().map(chain::Chain::new).transpose()?,
             lookups: explorer.map(lookups::Lookups::new),
             uploads: <_>::default(),
             decisions: Mutex::new(decisions),

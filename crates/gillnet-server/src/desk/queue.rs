@@ -159,6 +159,6 @@ impl Desk {
         let flagged = ranking.iter().take_while(|(_, standing)| standing.brief.risk >= Risk::Medium);
         // The model's `high` in one source must not hide a rule's `medium` in the other.
         let blocked = |address| self.served().any(|judge| judge.read().unwrap().brief(address).is_blocked(model_from));
-        flagged.map(|(address, _)| address).filter(|&address| blocked(address)).collect()
+        flagged.filter(|each| each.1.brief.is_blocked(model_from) || blocked(each.0)).map(|each| each.0).collect()
     }
 }

@@ -67,7 +67,7 @@ impl Ranking {
 /// Each of these takes a judge's lock for one account at a time, so that a block or a decision can get in between.
 impl Desk {
     fn served_brief(&self, address: Address) -> Brief {
-        gravest(self.served().map(|judge| judge.read().unwrap().brief(address)))
+        self.with_alerts(address, gravest(self.served().map(|judge| judge.read().unwrap().brief(address))))
     }
 
     pub(super) fn rank_all(&self) {

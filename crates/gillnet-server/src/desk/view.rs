@@ -71,7 +71,8 @@ impl View<'_> {
     }
 
     pub(crate) fn brief(&self, address: Address) -> Brief {
-        gravest(self.sources(address).iter().map(|source| source.judge.read().unwrap().brief(address)))
+        let brief = gravest(self.sources(address).iter().map(|source| source.judge.read().unwrap().brief(address)));
+        self.desk.with_alerts(address, brief)
     }
 
     pub(crate) fn verdict(&self, address: Address) -> Result<Verdict, Problem> {
@@ -83,6 +84,7 @@ impl View<'_> {
             }
         }
         let mut verdict = join(said).map_or_else(|| self.desk.files.read().unwrap().verdict(address), Ok)?;
+        self.desk.chain.iter().for_each(|chain| chain.filled.read().unwrap().raise(&mut verdict));
         if verdict.risk == Risk::Unknown && self.desk.lookups.is_some() {
             let lookup = self.lookup(address);
             verdict.not_checked.extend((!matches!(lookup, Some(Ok(_)))).then_some("the explorer"));

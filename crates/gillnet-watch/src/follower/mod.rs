@@ -91,6 +91,11 @@ impl Follower {
         Arc::clone(&self.window.judge)
     }
 
+    /// How often it asks the node for a new block.
+    pub fn poll(&self) -> Duration {
+        self.settings.poll
+    }
+
     pub fn handle(&self) -> Handle {
         self.handle.clone()
     }

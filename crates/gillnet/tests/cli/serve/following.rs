@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::client::{Server, each};
+use super::client::{Server, each, line};
 use super::{MINER, PHISHER, STRANGER, dump};
-use crate::support::{DAY, START, Scratch, address, csv, miner, pay, phisher, wait_for};
+use crate::etherscan::{Rows, refusal};
+use crate::support::{DAY, Pay, START, Scratch, address, csv, miner, pay, phisher, wait_for};
 use crate::watch::node::{FIRST, Fault, KEY, Node};
 
 fn start(scratch: &Scratch, node: &Node, arguments: &str) -> Server {
@@ -17,7 +18,7 @@ fn reach(server: &Server, node: &Node) {
     wait_for("the node's head", || (server.get("/v1/status")["chain"]["block"] == node.head()).then_some(()));
 }
 
-fn mine_each(node: &Node, mut payments: Vec<crate::support::Pay>) {
+fn mine_each(node: &Node, mut payments: Vec<Pay>) {
     payments.sort_by_key(|payment| payment.time);
     payments.chunks(1).for_each(|payment| drop(node.mine(payment)));
 }
@@ -119,4 +120,36 @@ fn health_fails_while_the_follower_is_behind_or_has_no_node() {
         assert_eq!(server.verdict(STRANGER)["risk"], "unknown");
         node.chain().fault = None;
     }
+}
+
+#[test]
+fn an_alert_on_a_filled_history_stands_in_the_verdict_and_the_lists_until_it_is_retracted() {
+    let (scratch, node) = (Scratch::new(), Node::new());
+    let earlier: Vec<Pay> = phisher(1).into_iter().map(|it| Pay { time: it.time - 3 * DAY, ..it }).collect();
+    node.mine(&[]);
+    node.chain().nonces.insert(1, 2);
+    node.mine(&[pay(1, 2, 0.001, START)]);
+    // Only the follower's one call is answered, so no lookup can supply the verdict.
+    let explorer =
+        Rows::of(&earlier).serve_but(|query, _| (query["action"] != "txlist").then(|| refusal("Invalid API Key")));
+    let arguments = format!("--rpc {} --from {FIRST} --poll 10ms", node.url);
+    let server = Server::run(&scratch, explorer.command(&scratch, &line(&arguments)));
+    let alert = wait_for("the alert", || server.get("/v1/alerts")["alerts"].get(0).cloned());
+    assert_eq!([&alert["history"], &alert["risk"]], ["filled", "high"]);
+    let check = |server: &Server| {
+        assert_eq!([&server.verdict(1)["risk"], &server.verdict(1)["score"]], [&alert["risk"], &alert["score"]]);
+        assert_eq!(each(&server.get("/v1/queue")["accounts"], "address"), [address(1)]);
+        assert_eq!(server.get("/v1/blocklist?model=high")["addresses"], json!([address(1)]));
+    };
+    check(&server);
+    drop(server);
+    let server = start(&scratch, &node, "");
+    check(&server);
+
+    let mut chain = node.chain();
+    chain.blocks.truncate(1);
+    (0..2).for_each(|_| drop(chain.mine(&[])));
+    drop(chain);
+    reach(&server, &node);
+    assert_eq!([&server.verdict(1)["risk"], &server.get("/v1/queue")["total"]], [&json!("unknown"), &json!(0)]);
 }
