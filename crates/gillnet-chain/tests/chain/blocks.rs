@@ -6,7 +6,7 @@ use gillnet_ledger::Kind::{self, Internal, Transaction};
 use serde_json::{Value, json};
 
 use crate::http::serve;
-use crate::mock::{Chain, NO_METHOD, NUMBER, account, rpc, step, transfer_log, word};
+use crate::mock::{Chain, NO_METHOD, NUMBER, account, read, rpc, step, transfer_log, word};
 
 fn moves(block: &Block) -> Vec<(Kind, u8, u8, u64)> {
     let rows = block.transfers.iter().filter(|row| !row.failed);
@@ -30,10 +30,12 @@ fn eth_logs_count_once_with_traces_or_without() {
 }
 
 #[test]
-fn the_eth_log_of_a_creation_counts_once() {
+fn the_eth_log_of_a_creation_counts_once_from_a_node_and_from_files() {
     let mut chain = Chain::with_logs(vec![vec![transfer_log(ETH_LOGGER, 1, 9, 100)]]);
     (chain.block["transactions"][0]["to"], chain.receipts[0]["contractAddress"]) = (Value::Null, json!(account(9)));
     assert_eq!(moves(&chain.serve(|_, _| None).block()), [(Transaction, 1, 9, 100)]);
+    chain.receipts[0]["logs"][0]["blockNumber"] = chain.block["number"].clone();
+    assert_eq!(read(&[&chain.block, &chain.receipts]).len(), 1);
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use gillnet_chain::{Block, Node};
-use gillnet_ledger::Address;
+use gillnet_io::{ReadOptions, Source, read_memory};
+use gillnet_ledger::{Address, Ledger};
 use serde_json::{Value, json};
 
 use crate::http::serve;
@@ -129,4 +130,10 @@ pub(crate) fn transfer_log(contract: Address, from: u8, to: u8, amount: u64) -> 
 pub(crate) fn step(path: &[u32], from: u8, to: u8, wei: u64) -> Value {
     json!({"type": "call", "traceAddress": path, "blockHash": word(0xb10c), "transactionHash": word(0),
         "action": {"callType": "call", "from": account(from), "to": account(to), "value": format!("{wei:#x}")}})
+}
+
+/// Replies as `scan` reads them from files.
+pub(crate) fn read(files: &[&Value]) -> Ledger {
+    let source = |(at, file): (usize, &&Value)| Source::Bytes { name: format!("{at}"), bytes: file.to_string().into() };
+    read_memory(files.iter().enumerate().map(source).collect(), &ReadOptions::default()).unwrap().ledger
 }

@@ -1,11 +1,10 @@
 //! Recorded mainnet blocks give the same rows from a node as from their files.
 
 use gillnet_chain::Block;
-use gillnet_io::{ReadOptions, Source, read_memory};
 use gillnet_ledger::{Ledger, Row, Transfer, U256};
 use serde_json::{Value, json};
 
-use crate::mock::{Chain, NO_METHOD, word};
+use crate::mock::{Chain, NO_METHOD, read, word};
 
 const FORMATS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/formats");
 
@@ -14,11 +13,6 @@ fn recorded(name: &str) -> Option<Value> {
     let value: Value = serde_json::from_slice(&std::fs::read(format!("{FORMATS}/{name}")).ok()?).unwrap();
     let results = [&value, &value[0], &value[1]].map(|reply| &reply["result"]);
     Some(results.into_iter().find(|result| result.is_array() || result["hash"].is_string()).unwrap_or(&value).clone())
-}
-
-fn read(files: &[&Value]) -> Ledger {
-    let source = |(at, file): (usize, &&Value)| Source::Bytes { name: format!("{at}"), bytes: file.to_string().into() };
-    read_memory(files.iter().enumerate().map(source).collect(), &ReadOptions::default()).unwrap().ledger
 }
 
 fn rows(ledger: &Ledger) -> Vec<Transfer> {

@@ -37,14 +37,14 @@ pub(super) fn find(group: &[Row], columns: &Columns, spans: &[Span], one_source:
     {
         return;
     }
-    // The recipient of a creation is unknown to some files.
+    // The recipient of a creation is unknown to some files, and an ETH log does not say that it is of a creation.
+    let creations = group.iter().filter(|&&row| columns.creation[row as usize]);
+    let mut created: Vec<AccountId> = creations.map(|&row| columns.to[row as usize]).collect();
+    created.sort_unstable();
     let parties = |row: Row| {
         let at = row as usize;
-        (
-            columns.kind[at] == Kind::Token,
-            columns.from[at],
-            if columns.creation[at] { AccountId::NOBODY } else { columns.to[at] },
-        )
+        let to = if created.binary_search(&columns.to[at]).is_ok() { AccountId::NOBODY } else { columns.to[at] };
+        (columns.kind[at] == Kind::Token, columns.from[at], to)
     };
     let entry = |&(_, row): &(_, Row)| {
         let wei = || U256::from(columns.wei[row as usize]);
