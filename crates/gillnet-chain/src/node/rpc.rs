@@ -93,7 +93,13 @@ impl Node {
     /// Like [`Self::call`], for a caller that can work around some faults.
     pub(super) fn ask<T: DeserializeOwned>(&self, method: &str, params: &Value) -> Result<Answer<T>, Error> {
         let received = self.endpoint.post(&request(0, method, params).to_string())?;
-        match serde_json::from_str::<Reply<T>>(&received.text) {
+        let reply = serde_json::from_str::<Reply<T>>(&received.text);
+        // A firewall's page says nothing of the method or the key, if the node has answered before.
+        let is_worded = reply.as_ref().is_ok_and(|reply| reply.error.is_some());
+        if received.status == 403 && !is_worded && self.has_answered.load(Relaxed) {
+            return Err(self.endpoint.passing(&format!("{method}: HTTP 403")));
+        }
+        match reply {
             Ok(reply) => Ok(reply.answer(received.status).inspect(|_| self.has_answered.store(true, Relaxed))),
             Err(_) if received.status != 200 => Ok(Err(Fault::http(received.status))),
             Err(cause) => Err(self.endpoint.passing(&format!("its reply to {method} cannot be read: {cause}"))),

@@ -35,6 +35,8 @@ fn the_eth_log_of_a_creation_counts_once_from_a_node_and_from_files() {
     (chain.block["transactions"][0]["to"], chain.receipts[0]["contractAddress"]) = (Value::Null, json!(account(9)));
     assert_eq!(moves(&chain.serve(|_, _| None).block()), [(Transaction, 1, 9, 100)]);
     chain.receipts[0]["logs"][0]["blockNumber"] = chain.block["number"].clone();
+    // A file's hash of zero counts as none.
+    (chain.block["transactions"][0]["hash"], chain.receipts[0]["transactionHash"]) = (word(1).into(), word(1).into());
     assert_eq!(read(&[&chain.block, &chain.receipts]).len(), 1);
 }
 

@@ -1,5 +1,7 @@
 //! Nodes that are limited, behind, reorganising or broken.
 
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
 use gillnet_chain::Node;
 use serde_json::{Value, json};
 
@@ -130,6 +132,25 @@ fn a_proxy_that_loses_a_node_it_had_is_waited_for() {
     });
     let node = Node::new(&url).unwrap();
     assert!(node.chain_id().is_ok() && node.head().unwrap_err().is_passing());
+}
+
+#[test]
+fn one_page_of_a_firewall_turns_no_method_off() {
+    for blocked in [RECEIPTS, "trace_block"] {
+        let (chain, first) = (Chain::with_logs(vec![vec![]]), AtomicBool::new(true));
+        let answer = move |method: &str, params: &Value| match method {
+            "trace_block" => Ok(json!([step(&[], 1, 2, 100)])),
+            "eth_getTransactionReceipt" => NO_METHOD,
+            _ => chain.answer(method, params),
+        };
+        let url = serve(move |_, body| match body.contains(blocked) && first.swap(false, SeqCst) {
+            true => ("403 Forbidden", "<html>".into()),
+            false => ("200 OK", rpc(&serde_json::from_str(body).unwrap(), &answer).to_string()),
+        });
+        let node = Node::new(&url).unwrap();
+        assert!(node.block(NUMBER).unwrap_err().is_passing());
+        assert!(node.block(NUMBER).unwrap().unwrap().traced);
+    }
 }
 
 #[test]
