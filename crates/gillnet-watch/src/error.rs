@@ -18,6 +18,8 @@ pub enum Error {
     Empty,
     #[error("the webhook is not an http or https URL")]
     BadWebhook,
+    #[error("the {0} keeps failing\n  hint: its alerts wait in the store, and the next run sends them")]
+    Undelivered(&'static str),
     #[error("alerts cannot be written: {0}")]
     Output(std::io::Error),
     #[error("the store cannot be used: {0}")]

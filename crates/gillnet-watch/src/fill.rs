@@ -129,13 +129,17 @@ impl Filler {
         self.pending.remove(&address);
         // If blocks have expired since the question, the two parts no longer meet.
         if before == review.first {
-            let fill = Fill { transfers: rows(review.judge.ledger(), address).len(), answered: history.is_some() };
+            let (ledger, history) =
+                (review.judge.ledger(), history.filter(|_| is_up_to_the_model(review.judge.brief(address))));
+            let verdict = history.map(|earlier| judge_whole(&earlier, ledger, address, window)).transpose()?;
+            // The latest transactions of a busier account may spare it, but cannot show that it is not a service.
+            let verdict = verdict.filter(|it| it.risk < review.alert_on || it.coverage != Some(Coverage::CutOff));
+            let fill = Fill { transfers: rows(ledger, address).len(), answered: verdict.is_some() };
             review.store.set_fill(address, review.tip.number, fill, now())?;
-            if let Some(earlier) = history.filter(|_| is_up_to_the_model(review.judge.brief(address))) {
-                let verdict = judge_whole(&earlier, review.judge.ledger(), address, window)?;
-                if verdict.risk >= review.alert_on && !review.is_alerted(address, verdict.risk)? {
-                    return Ok(vec![review.store.raise(review.chain, review.tip, &verdict, Seen::Filled)?]);
-                }
+            if let Some(verdict) = verdict.filter(|verdict| verdict.risk >= review.alert_on)
+                && !review.is_alerted(address, verdict.risk)?
+            {
+                return Ok(vec![review.store.raise(review.chain, review.tip, &verdict, Seen::Filled)?]);
             }
         }
         review.raise(&[address], Some(self))

@@ -13,8 +13,8 @@ use crate::store::Store;
 use crate::{Error, Event, Handle};
 
 const BATCH: usize = 256;
-/// At the end of a run, an outlet is given up after failing this many times in a row.
-const LAST_TRIES: u32 = 4;
+/// At the end of a run, an outlet is given up after failing this many times in a row, which takes about a minute.
+const LAST_TRIES: u32 = 15;
 /// How long outlets get to finish after a stop.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -152,7 +152,8 @@ impl Courier {
             stopped = stopped.or_else(|| handle.is_stopped().then(Instant::now));
             self.save(store)?;
         }
-        self.save(store)
+        self.save(store)?;
+        if self.delivered() < latest && !handle.is_stopped() { Err(Error::Undelivered(self.name)) } else { Ok(()) }
     }
 
     /// Ends the thread, which stops the follower. One that is stuck in a call is left to end by itself.

@@ -48,32 +48,10 @@ pub struct FillIn {
 /// Takes the chain's id, which only the node can tell. `None` leaves histories partial.
 pub type OpenExplorer = dyn FnOnce(u64) -> Result<Option<Explorer>, Box<dyn std::error::Error + Send + Sync>> + Send;
 
-/// A block expires once it is past either limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A block expires once it is past either limit. With neither, a store keeps the limits that it was last given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Retention {
     pub seconds: Option<u64>,
     /// Transfers and approvals. A block counts as one more, so that empty ones expire too.
     pub rows: Option<u64>,
-}
-
-impl Default for Retention {
-    fn default() -> Self {
-        Self { seconds: None, rows: Some(10_000_000) }
-    }
-}
-
-impl Retention {
-    /// The least time and the least running count of rows that a block may have, given those of the latest.
-    ///
-    /// Expiry costs a new judge, so the bounds move in steps of a quarter. They depend on the latest block alone, so a
-    /// store holds the same blocks whatever restarts and reorganisations it has been through.
-    pub(crate) fn floor(self, time: u64, rows_so_far: u64) -> (u64, u64) {
-        let floor = |now: u64, keep: Option<u64>| {
-            keep.map_or(0, |keep| {
-                let (exact, step) = (now.saturating_sub(keep), keep.div_ceil(4).max(1));
-                exact - exact % step
-            })
-        };
-        (floor(time, self.seconds), floor(rows_so_far, self.rows))
-    }
 }

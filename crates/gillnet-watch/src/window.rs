@@ -35,17 +35,16 @@ impl Window {
         self.judge.read().unwrap()
     }
 
-    /// Replaces the judge with one of the stored blocks. Others who hold it read the old one meanwhile.
-    pub(crate) fn load(&mut self, store: &Store, chain: Chain, monitor: &Monitor) -> Result<(), Error> {
+    /// Replaces the judge with one of the stored blocks from `first` on. Others who hold it read the old one meanwhile.
+    pub(crate) fn load(&mut self, store: &Store, first: u64, chain: Chain, monitor: &Monitor) -> Result<(), Error> {
         if Arc::strong_count(&self.judge) == 1 {
             // Nobody else reads it, so memory need not hold two.
             self.replace(Ledger::growing(chain), &Monitor::default())?;
         }
         let (mut ledger, mut marks) = (Ledger::growing(chain), Marks::new());
-        let (first, tip) = (store.block_from(0)?, store.tip()?);
-        let (first, last) = first.zip(tip).map_or((0, 0), |(first, tip)| (first.number, tip.number));
+        let last = store.tip()?.map_or(first, |tip| tip.number);
         monitor.stage("loading", |progress| {
-            store.replay(|block, transfers, approvals| {
+            store.replay(first, |block, transfers, approvals| {
                 remember(&mut marks, block.number, ledger.mark());
                 ledger.extend(transfers, approvals);
                 progress(block.number - first, last - first);

@@ -35,7 +35,7 @@ impl Follower {
     pub(super) fn add(&mut self, block: &Block, listener: Listener) -> Result<(), Error> {
         let reloaded = self.store.tip()?.is_none();
         if reloaded {
-            self.window.load(&self.store, self.origin()?.chain(Some(Stamp::of(block))), &self.monitor)?;
+            self.window.load(&self.store, 0, self.origin()?.chain(Some(Stamp::of(block))), &self.monitor)?;
         }
         let touched = self.window.extend(block);
         let events = self.commit(
@@ -95,7 +95,7 @@ impl Follower {
     }
 
     fn reload(&mut self, listener: Listener) -> Result<(), Error> {
-        self.window.load(&self.store, self.store.chain()?, &self.monitor)?;
+        self.window.load(&self.store, self.origin()?.retained_from, self.store.chain()?, &self.monitor)?;
         self.unsynced += CHECKPOINT_ROWS;
         self.review_all(listener)
     }

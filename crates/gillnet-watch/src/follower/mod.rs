@@ -24,6 +24,8 @@ const REPORT_EVERY: Duration = Duration::from_secs(10);
 /// In troubles in a row. One or two are routine, as when a block's receipts lag it.
 const WARN_AFTER: u32 = 3;
 const WARN_EVERY: u32 = 100;
+/// About ten minutes of them.
+const REFUSALS: u32 = 100;
 
 /// What a block, a rollback or an expiry did.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +50,8 @@ pub struct Follower {
     monitor: Arc<Monitor>,
     /// Whether the node has shown, since its last trouble, that it is on the store's chain.
     identified: bool,
+    /// Whether anything has gone well in this run.
+    has_followed: bool,
     /// How many steps in a row have met trouble.
     troubles: u32,
     /// Rows written since the last checkpoint.
@@ -61,13 +65,14 @@ impl Follower {
         store: &Path,
         model: Model,
         options: Options,
-        settings: Settings,
+        mut settings: Settings,
         monitor: Arc<Monitor>,
     ) -> Result<Self, Error> {
         let mut window = Window::new(model, options)?;
         let (store, handle) = (Store::open(store)?, Handle::new(std::path::absolute(store)?));
-        store.expire(settings.retention, 0)?;
-        window.load(&store, store.chain()?, &monitor)?;
+        settings.retention = store.retention(settings.retention)?;
+        // Nothing is deleted until a node has shown that this is the right store.
+        window.load(&store, store.first_kept(settings.retention)?, store.chain()?, &monitor)?;
         handle.announce(store.latest_cursor()?);
         let (source, couriers) = (Source::new(node, handle.clone()), Vec::new());
         let follower = Self {
@@ -79,6 +84,7 @@ impl Follower {
             filler: None,
             monitor,
             identified: false,
+            has_followed: false,
             troubles: 0,
             unsynced: 0,
             store,
@@ -122,17 +128,24 @@ impl Follower {
             let pause = match self.step(&mut begun, listener) {
                 Ok(true) | Err(Halt::Stopped) => return Ok(()),
                 Ok(false) => self.settings.poll.saturating_sub(started.elapsed()),
-                Err(Halt::Passing(trouble)) => {
-                    self.identified = false;
-                    self.source.forget();
-                    self.set_trouble(Some(trouble));
-                    back_off(self.troubles - 1)
+                Err(Halt::Passing(trouble)) => self.bear(trouble),
+                // A proxy may answer for a node that is restarting, and in words that sound final.
+                Err(Halt::Fatal(Error::Chain(refusal))) if self.has_followed && self.troubles < REFUSALS => {
+                    self.bear(refusal.to_string())
                 }
                 Err(Halt::Fatal(error)) => return Err(error),
             };
             self.tidy(listener)?;
             self.handle.sleep(pause);
         }
+    }
+
+    /// Gives the pause before the next try.
+    fn bear(&mut self, trouble: String) -> Duration {
+        self.identified = false;
+        self.source.forget();
+        self.set_trouble(Some(trouble));
+        back_off(self.troubles - 1)
     }
 
     /// Comes level with the node's head. Says whether the run is over.
@@ -144,6 +157,8 @@ impl Follower {
         self.handle.lock().goal = Some(latest);
         if !self.identified {
             fork::identify(&self.store, &self.source, self.settings.from, latest)?;
+            self.store.set_retention(self.settings.retention)?;
+            self.store.expire(self.settings.retention, 0)?;
             self.identified = true;
         }
         // With no new block to show it, the tip may still have been replaced.
@@ -202,6 +217,7 @@ impl Follower {
 
     fn set_trouble(&mut self, trouble: Option<String>) {
         let before = self.troubles;
+        self.has_followed |= trouble.is_none();
         self.troubles = trouble.as_ref().map_or(0, |_| before.saturating_add(1));
         match &trouble {
             Some(trouble) if self.troubles % WARN_EVERY == WARN_AFTER => {

@@ -6,7 +6,7 @@ use rusqlite::{OptionalExtension, Row, params};
 
 use super::Store;
 use super::rows::{self, Tokens, int, whole};
-use crate::{Error, Retention};
+use crate::Error;
 
 /// Which chain a store follows, and from where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,8 @@ impl Store {
     pub(crate) fn set_origin(&self, origin: Origin) -> Result<(), Error> {
         let Origin { id, genesis, followed_from, retained_from } = origin;
         let values = (int(id), genesis.map(|hash| hash.0), int(followed_from), int(retained_from));
-        let query = "INSERT OR REPLACE INTO chain VALUES (1, ?, ?, ?, ?, coalesce((SELECT has_expired FROM chain), 0))";
+        let query = "INSERT INTO chain (one, id, genesis, followed_from, retained_from) VALUES (1, ?1, ?2, ?3, ?4)
+            ON CONFLICT DO UPDATE SET id = ?1, genesis = ?2, followed_from = ?3, retained_from = ?4";
         self.connection.execute(query, values)?;
         Ok(())
     }
@@ -79,7 +80,7 @@ impl Store {
         Ok(self.tip_and_rows()?.map(|tip| tip.0))
     }
 
-    fn tip_and_rows(&self) -> Result<Option<(Stamp, u64)>, Error> {
+    pub(super) fn tip_and_rows(&self) -> Result<Option<(Stamp, u64)>, Error> {
         let query = "SELECT number, hash, time, rows_so_far FROM block_rows ORDER BY number DESC LIMIT 1";
         let read = |row: &Row| Ok((Stamp::read(row)?, whole(row, 3)?));
         Ok(self.connection.prepare_cached(query)?.query_row([], read).optional()?)
@@ -95,11 +96,16 @@ impl Store {
         Ok(rows::write_approvals(&self.connection, number, &block.approvals)?)
     }
 
-    /// Shows each block to `visit`, oldest first.
-    pub(crate) fn replay(&self, mut visit: impl FnMut(Stamp, &[Transfer], &[Approval])) -> Result<(), Error> {
-        let mut query = self.connection.prepare("SELECT number, hash, time FROM block_rows ORDER BY number")?;
+    /// Shows each block from this one on to `visit`, oldest first.
+    pub(crate) fn replay(
+        &self,
+        from: u64,
+        mut visit: impl FnMut(Stamp, &[Transfer], &[Approval]),
+    ) -> Result<(), Error> {
+        let mut query =
+            self.connection.prepare("SELECT number, hash, time FROM block_rows WHERE number >= ? ORDER BY number")?;
         let mut tokens = Tokens::default();
-        for block in query.query_map([], Stamp::read)? {
+        for block in query.query_map([int(from)], Stamp::read)? {
             let block = block?;
             let transfers = rows::read_transfers(&self.connection, block, &mut tokens)?;
             visit(block, &transfers, &rows::read_approvals(&self.connection, block)?);
@@ -114,29 +120,7 @@ impl Store {
         Ok(())
     }
 
-    /// Deletes the blocks that are past the retention, with those of their events that are `delivered`. Says whether
-    /// there were any.
-    pub(crate) fn expire(&self, retention: Retention, delivered: u64) -> Result<bool, Error> {
-        let (Some((tip, rows_so_far)), Some(first)) = (self.tip_and_rows()?, self.block_from(0)?) else {
-            return Ok(false);
-        };
-        let (time, rows) = retention.floor(tip.time.into(), rows_so_far);
-        let query = "SELECT number FROM block_rows WHERE time >= ? AND rows_so_far >= ? ORDER BY number LIMIT 1";
-        let keep = self.connection.prepare_cached(query)?.query_row([time, rows].map(int), |row| whole(row, 0))?;
-        if keep > first.number {
-            self.atomically(|| {
-                self.delete_blocks("<", keep)?;
-                self.connection.execute("UPDATE chain SET retained_from = ?, has_expired = 1", [int(keep)])?;
-                self.connection.execute("DELETE FROM fills WHERE block < ?", [int(keep)])?;
-                Ok(self
-                    .connection
-                    .execute("DELETE FROM events WHERE block < ? AND cursor <= ?", [keep, delivered].map(int))?)
-            })?;
-        }
-        Ok(keep > first.number)
-    }
-
-    fn delete_blocks(&self, comparison: &str, number: u64) -> Result<(), Error> {
+    pub(super) fn delete_blocks(&self, comparison: &str, number: u64) -> Result<(), Error> {
         for (table, column) in [("block_rows", "number"), ("transfer_rows", "block"), ("approval_rows", "block")] {
             self.connection.execute(&format!("DELETE FROM {table} WHERE {column} {comparison} ?"), [int(number)])?;
         }

@@ -3,6 +3,7 @@
 
 mod blocks;
 mod events;
+mod expiry;
 mod rows;
 
 use std::fs::{File, TryLockError};
@@ -130,7 +131,7 @@ pub fn read_store(path: &Path) -> Result<Ledger, Error> {
     let store = Store::open_to_read(path)?;
     let _snapshot = store.connection.unchecked_transaction()?;
     let (mut builder, mut all_approvals) = (LedgerBuilder::default(), Vec::new());
-    store.replay(|_, transfers, approvals| {
+    store.replay(0, |_, transfers, approvals| {
         transfers.iter().for_each(|transfer| builder.push(transfer));
         all_approvals.extend_from_slice(approvals);
     })?;

@@ -4,6 +4,8 @@ CREATE TABLE chain (
     genesis BLOB,
     followed_from INTEGER NOT NULL,
     retained_from INTEGER NOT NULL,
+    retain_seconds INTEGER,
+    retain_rows INTEGER,
     has_expired INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 

@@ -36,7 +36,7 @@ pub(crate) struct FollowFlags {
     /// Keep this long a stretch of the chain, as in 36h or 7d, however many rows it has
     #[arg(long, value_name = "TIME", value_parser = duration)]
     retain: Option<Duration>,
-    /// Keep this many transfers and approvals [default without --retain: 10000000]
+    /// Keep this many transfers and approvals [default: the store's last limits, or else 10000000 but 25h of mainnet at least]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
     retain_rows: Option<u32>,
     /// Alert when an account first reaches this risk
@@ -75,9 +75,9 @@ impl FollowFlags {
             until: self.until,
             confirmations: self.confirmations.into(),
             poll: self.poll,
-            retention: match (self.retain, self.retain_rows) {
-                (None, None) => Retention::default(),
-                (time, rows) => Retention { seconds: time.map(|time| time.as_secs()), rows: rows.map(u64::from) },
+            retention: Retention {
+                seconds: self.retain.map(|time| time.as_secs()),
+                rows: self.retain_rows.map(u64::from),
             },
             alert_on: self.alert_on,
             outlets: output.into_iter().chain(webhook).collect(),

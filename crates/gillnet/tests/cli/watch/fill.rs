@@ -60,6 +60,18 @@ fn a_phisher_whose_victims_came_before_the_first_block_is_judged_as_scan_judges_
 }
 
 #[test]
+fn a_history_that_was_cut_off_raises_no_alert() {
+    let paid = |at: u32| pay(1_000 + at, 1, [0.5, 1.0, 2.0, 0.73][at as usize % 4], START - 3 * DAY + 60 * at);
+    for (payments, alerts) in [(900, 1), (3_500, 0)] {
+        let (scratch, node) = (knowing(&[]), Node::new());
+        node.chain().nonces.insert(1, 2);
+        node.mine(&[pay(1, 2, 900.0, START)]);
+        let explorer = Rows::of(&Vec::from_iter((3_500 - payments..3_500).map(paid))).serve();
+        assert_eq!(run_with(&explorer, &scratch, &node, "--alert-on medium").len(), alerts);
+    }
+}
+
+#[test]
 fn the_hourly_budget_holds_across_restarts() {
     let (scratch, node, explorer) = (knowing(&[]), Node::new(), Rows::default().serve());
     for account in 10..14 {

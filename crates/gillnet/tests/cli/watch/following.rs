@@ -100,7 +100,9 @@ fn retention_bounds_the_file_and_an_account_that_stays_gets_no_second_alert() {
             let strangers = (0..50).map(|at| pay(1_000 + 50 * (20 * round + block) + at, 2, 1.0, START));
             node.mine(&strangers.collect::<Vec<_>>());
         }
-        let events = run_to_head(&scratch, &node, "a", "--known known.txt --retain-rows 400");
+        // The store remembers its limit.
+        let limit = if round == 0 { "--retain-rows 400" } else { "" };
+        let events = run_to_head(&scratch, &node, "a", &format!("--known known.txt {limit}"));
         assert_eq!(events.len(), if round == 0 { 2 } else { 0 });
         let kept = scratch.json("inspect a.db")["rows"].as_u64().unwrap();
         assert!((400..=550).contains(&kept), "{kept}");
@@ -114,9 +116,11 @@ fn retention_bounds_the_file_and_an_account_that_stays_gets_no_second_alert() {
 #[test]
 fn it_outlasts_a_node_in_trouble_and_never_names_it() {
     let (scratch, node) = (knowing(&[2]), Node::new());
+    node.chain().fault = Some(Fault::Gone);
+    assert!(scratch.fails(&line(&node, "a")).contains("HTTP 404"));
     node.chain().fault = Some(Fault::Down);
     let mut watch = Running::start(&scratch, &format!("{} --known known.txt", line(&node, "a")));
-    let faults = [Fault::Down, Fault::NullReceipts, Fault::Behind(2), Fault::Down];
+    let faults = [Fault::Down, Fault::NullReceipts, Fault::Behind(2), Fault::Gone];
     for (fault, stored) in faults.into_iter().zip(0..) {
         node.chain().fault = Some(fault);
         let hash = node.mine(&[pay(10, 2, 1.0, START)]);

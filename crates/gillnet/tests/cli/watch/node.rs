@@ -16,6 +16,8 @@ pub(crate) const KEY: &str = "a-secret-key";
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Fault {
     Down,
+    /// A proxy answers that there is no such page.
+    Gone,
     NullReceipts,
     /// It hides this many of its latest blocks.
     Behind(usize),
@@ -51,6 +53,7 @@ impl Node {
             chain.calls += 1;
             match chain.fault {
                 Some(Fault::Down) => ("503 Service Unavailable", format!("no route to /{KEY}")),
+                Some(Fault::Gone) => ("404 Not Found", String::new()),
                 Some(Fault::Hung) => {
                     drop(chain);
                     loop {

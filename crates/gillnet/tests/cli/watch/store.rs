@@ -29,10 +29,12 @@ fn a_store_in_use_can_be_read_but_not_followed_twice() {
 #[test]
 fn a_store_of_another_chain_or_a_newer_schema_is_refused() {
     let (scratch, node) = (knowing(&[]), Node::new());
-    node.mine(&[pay(10, 2, 1.0, START)]);
+    (0..3).for_each(|_| drop(node.mine(&[pay(10, 2, 1.0, START)])));
     run_to_head(&scratch, &node, "a", "");
     node.chain().id = 5;
-    assert!(scratch.fails(&once(&node, "a")).contains("from chain 1, but the node is on chain 5"));
+    let error = scratch.fails(&format!("{} --retain 1s", once(&node, "a")));
+    assert!(error.contains("from chain 1, but the node is on chain 5"), "{error}");
+    assert_eq!(select(&scratch.path("a.db"), "SELECT 1 FROM blocks").unwrap().len(), 3);
     node.chain().id = 1;
     node.chain().genesis = 7;
     assert!(scratch.fails(&once(&node, "a")).contains("genesis blocks differ"));

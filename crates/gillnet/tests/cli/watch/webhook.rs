@@ -49,13 +49,15 @@ fn a_dead_webhook_stalls_nothing_and_loses_nothing_to_a_kill_or_an_expiry() {
         scratch.read("out.jsonl").matches('\n').count() == 3 && scratch.read("log.txt").contains("HTTP 503")
     });
     drop(watch);
-    let log = scratch.ok(&format!("{} --until {} {}", line(&node, "a"), node.head(), flags(&dead))).stderr;
-    assert!(log.contains("not yet sent to the webhook: 3"), "{log}");
-    assert!(!(log + &scratch.read("log.txt")).contains(SECRET));
+    let mut watch = Running::start(&scratch, &format!("{} --until {} {}", line(&node, "a"), node.head(), flags(&dead)));
+    watch.until("the next run's try", |scratch| scratch.read("log.txt").matches("HTTP 503").count() == 2);
+    assert_eq!(watch.stop("-TERM"), 0);
+    let log = scratch.read("log.txt");
+    assert!(log.contains("not yet sent to the webhook: 3") && !log.contains(SECRET), "{log}");
 
     let (alive, bodies) = receiver(|_| "200 OK");
     run_to_head(&scratch, &node, "a", &flags(&alive));
-    assert_eq!(bodies.lock().unwrap().join("\n"), scratch.read("out.jsonl").trim_end());
+    assert_eq!(*bodies.lock().unwrap(), Vec::from_iter(scratch.read("out.jsonl").lines().take(3)));
 }
 
 #[test]
