@@ -1,7 +1,8 @@
 """A loopback JSON-RPC node whose chain is made, as it is asked for, from two real blocks.
 
-Every block has the transactions and receipts of both. Contracts and busy senders keep their addresses, so each is a hub
-that is in every block. Other accounts are drawn anew: most have never been seen, and the rest return, some very often.
+Every block has the transactions and receipts of both. The contracts and busy senders that both have are hubs, which are
+in every block; the others come round every few blocks. All other accounts are drawn anew: most have never been seen, and
+the rest return, some very often.
 """
 
 import json
@@ -21,6 +22,7 @@ Json = Any
 SOURCES = (18_000_000, 18_500_000)
 FIRST_BLOCK, FIRST_TIME = 20_000_000, 1_717_281_407
 NEW_SHARE = 0.7
+PERIOD = 20
 # Stand-ins of the width of what replaces them.
 NUMBER, TIME, HASH, PARENT, KNOWN = "0xNUMBER_", "0xTIME____", "0x" + "H" * 64, "0x" + "P" * 64, "0x" + "K" * 40
 HEX = np.frombuffer(b"0123456789abcdef", np.uint8)
@@ -71,13 +73,19 @@ def traces(transactions: list[Json], receipts: list[Json]) -> list[Json]:
     return steps
 
 
-def passers_by(transactions: list[Json], receipts: list[Json]) -> list[str]:
+def cast(transactions: list[Json], receipts: list[Json], hubs: set[str]) -> tuple[list[str], list[str]]:
+    """The passers-by, and the regulars that are not hubs."""
     logs = [log for receipt in receipts for log in receipt["logs"]]
-    hubs = {log["address"] for log in logs} | {each["to"] for each in transactions if each["input"] != "0x"}
-    hubs |= {sender for sender, count in Counter(each["from"] for each in transactions).items() if count >= 3}
+    regulars = {log["address"] for log in logs} | {each["to"] for each in transactions if each["input"] != "0x"}
+    regulars |= {sender for sender, count in Counter(each["from"] for each in transactions).items() if count >= 3}
     ends = {each[end] for each in transactions for end in ("from", "to")}
     ends |= {"0x" + topic[26:] for log in logs for topic in log["topics"][1:] if re.match("0x0{24}(?!0{6})", topic)}
-    return sorted(ends - hubs - {None, KNOWN})
+    return sorted(ends - regulars - {None, KNOWN}), sorted(regulars - hubs - {None})
+
+
+def in_both(folder: Path) -> set[str]:
+    texts = ((folder / f"{number}-receipts.json").read_text() for number in SOURCES)
+    return set.intersection(*(set(re.findall('"(0x[0-9a-f]{40})"', text)) for text in texts))
 
 
 class Template:
@@ -116,31 +124,34 @@ class Template:
 
 
 @lru_cache(maxsize=32)
-def draw(number: int, count: int) -> NDArray[np.uint8]:
+def draw(number: int, count: int, regulars: int, period: int) -> NDArray[np.uint8]:
     """A block's accounts, in hex."""
     random, earlier = np.random.default_rng(number), (number - FIRST_BLOCK) * count
     returning = (earlier * random.random(count) ** 3).astype(np.int64)
     ids = np.where(np.arange(count) % 10 < 10 * NEW_SHARE, earlier + np.arange(count), returning)
-    words = (3 * random.permutation(ids)[:, None] + np.arange(1, 4)).astype(np.uint64)
+    turns = (1 << 40) + np.arange(regulars) * period + number % period
+    words = (3 * np.concatenate([random.permutation(ids), turns])[:, None] + np.arange(1, 4)).astype(np.uint64)
     for _ in range(2):
         words *= np.uint64(0x9E3779B97F4A7C15)
         words ^= words >> np.uint64(29)
     raw = words.view(np.uint8)[:, :20]
-    digits: NDArray[np.uint8] = HEX[np.stack([raw >> 4, raw & 15], axis=2)].reshape(count, 40)
+    digits: NDArray[np.uint8] = HEX[np.stack([raw >> 4, raw & 15], axis=2)].reshape(-1, 40)
     return digits
 
 
 class Node(ThreadingHTTPServer):
     request_queue_size = 64
 
-    def __init__(self, folder: Path, traced: bool) -> None:
+    def __init__(self, folder: Path, traced: bool, period: int = PERIOD) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         block, receipts = merged(folder)
         transactions = block["transactions"]
         parts = {"eth_getBlockByNumber": block, "eth_getBlockReceipts": receipts}
         if traced:
             parts["trace_block"] = traces(transactions, receipts)
-        self.accounts, hashes = passers_by(transactions, receipts), [each["hash"] for each in transactions]
+        passers_by, regulars = cast(transactions, receipts, in_both(folder))
+        self.accounts, hashes = passers_by + regulars, [each["hash"] for each in transactions]
+        self.cast = (len(passers_by), len(regulars), period)
         self.templates = {method: Template(part, self.accounts, hashes) for method, part in parts.items()}
         self.head = FIRST_BLOCK - 1
         self.asked: dict[int, float] = {}
@@ -162,7 +173,7 @@ class Node(ThreadingHTTPServer):
             header = {"number": hex(number), "hash": block_hash(number), "parentHash": block_hash(max(number - 1, 0))}
             return json.dumps(header | {"timestamp": hex(block_time(number)), "transactions": []}).encode()
         self.asked.setdefault(number, time.perf_counter())
-        return self.templates[method].fill(number, draw(number, len(self.accounts)))
+        return self.templates[method].fill(number, draw(number, *self.cast))
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -51,7 +51,7 @@ def accounts(gillnet: Path, data: Path, mix: str) -> list[str]:
 
 
 def chain_accounts(node: Node, blocks: int, count: int) -> list[str]:
-    drawn = (draw(FIRST_BLOCK + block, len(node.accounts)) for block in range(blocks))
+    drawn = (draw(FIRST_BLOCK + block, *node.cast) for block in range(blocks))
     found = ["0x" + row.tobytes().decode() for block in drawn for row in block]
     return found[:: max(1, len(found) // count)]
 

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-from mainnet_node import FIRST_BLOCK, Node, known_address
+from mainnet_node import FIRST_BLOCK, PERIOD, Node, known_address
 
 
 def query(store: Path, sql: str) -> int:
@@ -104,8 +104,9 @@ def main() -> None:
     parser.add_argument("--catch-up", type=int, default=1_500, help="blocks that are caught up with")
     parser.add_argument("--follow", type=int, default=500, help="blocks that come one at a time")
     parser.add_argument("--traces", action="store_true", help="the node offers traces")
+    parser.add_argument("--period", type=int, default=PERIOD, help="blocks until a regular is back; 1 makes all hubs")
     args = parser.parse_args()
-    node = Node(args.shared / "formats/jsonrpc/with-receipts", args.traces)
+    node = Node(args.shared / "formats/jsonrpc/with-receipts", args.traces, args.period)
     threading.Thread(target=node.serve_forever, daemon=True).start()
     print(f"a block is {sum(len(template.text) for template in node.templates.values()) / 1e6:.1f} MB of JSON")
     if args.fill:
