@@ -13,10 +13,11 @@ DROP = """files => {
 }"""
 
 
-def choose(page, name, content):
+def choose(page, path, content):
+    path.write_bytes(content)
     with page.expect_file_chooser() as chooser:
         page.get_by_text("Choose files").click()
-    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
+    chooser.value.set_files(path)
 
 
 def test_files_dropped_together_make_one_scan(page, serve):
@@ -33,15 +34,15 @@ def test_files_dropped_together_make_one_scan(page, serve):
     assert server.get(f"/v1/accounts/{story.LOOKALIKE}")["risk"] == "unknown"
 
 
-def test_an_unreadable_file_says_why_and_can_be_tried_again(page, serve):
+def test_an_unreadable_file_says_why_and_can_be_tried_again(page, serve, tmp_path):
     page.goto(serve().url + "/scans")
-    choose(page, "huge.csv", b"0" * (32 * 2**20 + 1))
+    choose(page, tmp_path / "huge.csv", b"0" * (32 * 2**20 + 1))
     expect(page.locator("#toast.failed")).to_contain_text("huge.csv is over 32 MiB")
     export = f"from,to,value_eth,time\n{story.VICTIM},{story.MULE},1.5,01/02/2021\n".encode()
-    choose(page, "dates.csv", export)
+    choose(page, tmp_path / "dates.csv", export)
     expect(page.locator("#toast.failed")).to_contain_text("dates.csv")
     page.get_by_label("Date order").select_option("dmy")
-    choose(page, "dates.csv", export)
+    choose(page, tmp_path / "dates.csv", export)
     with page.expect_navigation(url="**/accounts/*"):
         page.locator(".who > a").first.click()
     expect(page.locator(".leg")).to_contain_text("2021-02-01")
