@@ -1,13 +1,13 @@
 //! The tables behind a verdict: who lost what, the transfers, and the approvals.
 
-use gillnet_detect::scan::{Category, Evidence, Grant, Risk, Transaction, Verdict};
+use gillnet_detect::scan::{Evidence, Grant, Risk, Transaction, Verdict};
 use gillnet_features::words::counted;
 use gillnet_ledger::{ApprovalKind, Time, TxHash};
 use maud::{Markup, html};
 
 use super::inline::{address, amount, amounts};
 use super::sortable;
-use crate::trail::{Party, Source, Sum, Trail};
+use crate::trail::{Party, Source, Sum, Trail, is_victim};
 use crate::wording::{date, ether};
 
 const MOST_VICTIMS: usize = 10;
@@ -18,9 +18,7 @@ pub(super) fn losses(source: &dyn Source, verdict: &Verdict, trail: &Trail) -> M
     let Some(evidence) = verdict.evidence.as_deref().filter(|_| verdict.risk >= Risk::Medium) else { return html! {} };
     let lost_ether = |payer: &Party| evidence.victims.iter().any(|victim| victim.address == payer.address);
     let lost_tokens = |payer: &Party| {
-        !verdict.findings.is_empty()
-            && !payer.sum.tokens().is_empty()
-            && source.brief(payer.address).is_some_and(|brief| brief.category == Some(Category::Victim))
+        !verdict.findings.is_empty() && !payer.sum.tokens().is_empty() && is_victim(source, verdict, payer.address)
     };
     let in_tokens: Vec<&Party> = trail.payers.iter().filter(|payer| lost_tokens(payer)).collect();
     let shown: Vec<_> =

@@ -129,14 +129,21 @@ impl Trail {
     }
 }
 
+/// Whether the rules call the account a victim. Its category does not show that if it is flagged itself.
+pub(crate) fn is_victim(source: &dyn Source, verdict: &Verdict, address: Address) -> bool {
+    let fooled = verdict.findings.iter().filter_map(|finding| Some(finding.imitation?.victim));
+    let drained = verdict.evidence.iter().flat_map(|evidence| &evidence.approvals).map(|approval| approval.owner);
+    fooled.chain(drained).any(|victim| victim == address)
+        || source.brief(address).is_some_and(|brief| brief.category == Some(Category::Victim))
+}
+
 /// A drainer moves assets straight from their owners to others, so they are in its evidence and not in its history.
 fn takings<'a>(source: &dyn Source, verdict: &'a Verdict) -> Vec<&'a Transaction> {
     let drains =
         verdict.findings.iter().any(|finding| finding.rule == Rule::Drainer && finding.role >= Role::Suspected);
     let is_taking = |cited: &&Transaction| {
-        let is_victim = |brief: Brief| brief.category == Some(Category::Victim);
         let is_elsewhere = ![cited.from, cited.to].contains(&verdict.address);
-        drains && cited.proof && !cited.planted && is_elsewhere && source.brief(cited.from).is_some_and(is_victim)
+        drains && cited.proof && !cited.planted && is_elsewhere && is_victim(source, verdict, cited.from)
     };
     verdict.evidence.iter().flat_map(|evidence| &evidence.transactions).filter(is_taking).collect()
 }
