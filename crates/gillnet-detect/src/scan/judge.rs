@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::reasons::Subject;
 use super::scale::Scale;
-use super::standing::Standing;
+use super::standing::{Silence, Standing};
 use super::{Basis, Brief, Decision, Options, Risk, Tally, Verdict, listing, scoring};
 use crate::{Card, Error, Method, Model};
 
@@ -78,10 +78,10 @@ impl Judge {
         monitor.stage("rules", |_| {
             rules.advance(&mut ledger);
         });
-        if let Some((payer, recipient)) = options.rules.payment.filter(|payment| ledger.account(payment.0).is_some())
+        if let Some((payer, recipient)) = options.rules.payment.filter(|payment| is_all_seen(&ledger, payment.0))
             && rules.findings(recipient).filter_map(|finding| finding.imitation).all(|of| of.lookalike != recipient)
         {
-            monitor.note(format!("{recipient} is no lookalike of an address that {payer} was seen to deal with"));
+            monitor.note(format!("{recipient} is no lookalike of an address that {payer} has dealt with"));
         }
         Ok(Self::with_rules(ledger, model, options, owners, rules))
     }
@@ -130,6 +130,13 @@ impl Judge {
             if let Some(account) = ledger.account(address) {
                 standings[account.index()] = self.marked(address, standings[account.index()]);
             }
+        }
+        if let Some((payer, recipient)) = self.options.rules.payment
+            && let Some(standing) = ledger.account(recipient).map(|account| &mut standings[account.index()])
+            && standing.by_model == Ok(Risk::Low)
+            && !is_all_seen(ledger, payer)
+        {
+            standing.by_model = Err(Silence::UnseenPayer);
         }
         self.standings = standings;
         then(self, &workspace)
@@ -237,6 +244,10 @@ impl Judge {
         let version = self.model.card.version.as_str().into();
         Ok(subjects.par_iter().zip(reasons).map(|(subject, reasons)| self.write(subject, reasons, &version)).collect())
     }
+}
+
+fn is_all_seen(ledger: &Ledger, address: Address) -> bool {
+    ledger.account(address).is_some_and(|account| ledger.coverage(account) >= Coverage::Window)
 }
 
 fn owners(ledger: &Ledger) -> Vec<Address> {

@@ -128,6 +128,7 @@ fn instead_of_the_model(Subject { address, account, standing, paid, asked, .. }:
             format!("its history is not in the input; run: gillnet check {address:#x}")
         }
         Silence::Glimpse => "the input shows it only as a counterparty".into(),
+        Silence::UnseenPayer => "it looks benign, but the payer's history was not all there to compare".into(),
         Silence::BriefDump => "the input spans under a day, too little to judge it".into(),
         Silence::NoGraph => "the model reads a whole graph, which the input is not".into(),
         Silence::OtherChain => "the model is for Ethereum mainnet, and the input is from another chain".into(),

@@ -12,6 +12,8 @@ pub(super) enum Silence {
     OtherChain,
     /// The input is a dump of less time than any that the tiers were measured on.
     BriefDump,
+    /// It looks benign, but the history of the account about to pay it is not all there to compare it with.
+    UnseenPayer,
     /// A graph method was given a few accounts' exports.
     NoGraph,
     Model(Abstention),
@@ -68,7 +70,10 @@ impl Standing {
         }
         let is_service = self.has_service_scale && !self.known;
         match (self.by_rules.charge, self.by_model) {
-            (Some((Role::Accused, _)), _) => (Risk::High, Some(Basis::Rule)),
+            // A service sends small sums to so many accounts that it resembles some counterparty of theirs by chance.
+            (Some((Role::Accused, rule)), _) if !(is_service && rule == Rule::Poisoning) => {
+                (Risk::High, Some(Basis::Rule))
+            }
             (Some(_), Ok(Risk::High)) if !is_service => (Risk::High, Some(Basis::Rule)),
             (Some(_), _) if !is_service => (Risk::Medium, Some(Basis::Rule)),
             (_, Ok(Risk::Low)) if self.known || self.cut_off => (Risk::Unknown, None),

@@ -12,6 +12,8 @@ pub(super) struct Party {
     pub(super) arrival: (Row, Contact),
     /// Its firmest contact.
     pub(super) best: (Row, Contact),
+    /// The account has paid it again, as it would hardly do after a mistake.
+    pub(super) is_regular: bool,
     /// Set for a lookalike, whose later contacts earn it nothing.
     pub(super) case: Option<Case>,
 }
@@ -29,7 +31,7 @@ pub(super) struct Case {
 pub(super) enum Trust {
     Firm,
     Slight,
-    /// It came as bait and never paid in earnest. It may be a lookalike that worked, whose model the input lacks.
+    /// It came as bait, and was paid once at most. It may be a lookalike that worked, whose model the input lacks.
     Lured,
 }
 
@@ -38,7 +40,7 @@ impl Party {
         match self.best.1 {
             best if best.is_bait() || self.case.is_some() => None,
             Contact::Received => Some(Trust::Firm),
-            _ if self.arrival.1.is_bait() => Some(Trust::Lured),
+            _ if self.arrival.1.is_bait() && !self.is_regular => Some(Trust::Lured),
             Contact::Paid => Some(Trust::Firm),
             _ => Some(Trust::Slight),
         }

@@ -26,7 +26,8 @@ impl Reader<'_> {
             witness: Some(victim),
             ..Finding::new(subject, Rule::Poisoning, role, reason, rows.clone())
         };
-        let (likeness, way) = (likeness(Resemblance::of(lookalike, imitated)), way_in(&bait));
+        let resemblance = Resemblance::of(lookalike, imitated);
+        let (likeness, way) = (likeness(resemblance), way_in(&bait));
         let (who, whom) = (format!("{victim:#x}"), format!("{imitated:#x} ({likeness})"));
         let mut found = Vec::new();
         if is_payment {
@@ -41,7 +42,8 @@ impl Reader<'_> {
         } else {
             let accusation =
                 format!("it imitates {whom}, which {who} had dealt with, and entered that account's history by {way}");
-            found.push(finding(lookalike, Role::Accused, accusation));
+            let role = if resemblance.is_usual() { Role::Accused } else { Role::Suspected };
+            found.push(finding(lookalike, role, accusation));
             let warning =
                 || format!("{lookalike:#x} was planted in its history by {way}, to pass for {whom}; do not pay it");
             found.extend(is_first.then(|| finding(victim, Role::Target, warning())));

@@ -33,19 +33,19 @@ const TASK_ACCOUNTS: usize = 256;
 pub(crate) struct Poisoning {
     tokens: Arc<Tokens>,
     books: HashMap<AccountId, Book>,
-    has_transactions: bool,
+    first_transaction: Option<usize>,
 }
 
 impl Poisoning {
     pub(crate) fn new(tokens: Arc<Tokens>) -> Self {
-        Self { tokens, books: HashMap::new(), has_transactions: false }
+        Self { tokens, books: HashMap::new(), first_transaction: None }
     }
 }
 
 impl Detector for Poisoning {
     fn advance(&mut self, ledger: &Ledger, from: Mark) -> Vec<Finding> {
-        self.has_transactions =
-            self.has_transactions || ledger.columns().kind[from.rows..].contains(&Kind::Transaction);
+        let is_transaction = |&row: &usize| ledger.columns().kind[row] == Kind::Transaction;
+        self.first_transaction = self.first_transaction.or_else(|| (from.rows..ledger.len()).find(is_transaction));
         let touched = if from.rows == 0 { ledger.accounts().collect() } else { ledger.touched_since(from) };
         let keeps_book = |&account: &AccountId| ledger.is_growing() && ledger.history(account).len() > SHORT_HISTORY;
         let (hubs, others): (Vec<AccountId>, Vec<AccountId>) = touched.into_iter().partition(keeps_book);
@@ -67,6 +67,7 @@ impl Detector for Poisoning {
     }
 
     fn rewind(&mut self, ledger: &Ledger, to: Mark) {
+        self.first_transaction.take_if(|row| *row >= to.rows);
         for account in ledger.touched_since(to) {
             let Some(book) = self.books.get_mut(&account) else { continue };
             book.rewind(ledger, ledger.history(account), to.rows as Row);
@@ -79,9 +80,9 @@ impl Detector for Poisoning {
     fn not_run(&self, ledger: &Ledger) -> Vec<&'static str> {
         let lacks = [
             (ledger.columns().token.is_empty(), "poisoning by tokens (no token transfers)"),
-            (!self.has_transactions, "poisoning by ETH (no transactions)"),
+            (self.first_transaction.is_none(), "poisoning by ETH (no transactions)"),
         ];
-        lacks.into_iter().filter(|lack| lack.0 && !ledger.is_growing()).map(|lack| lack.1).collect()
+        lacks.into_iter().filter(|lack| lack.0).map(|lack| lack.1).collect()
     }
 }
 

@@ -39,8 +39,8 @@ pub fn imitated_by(ledger: &Ledger, tokens: &Tokens, payer: Address, recipient: 
             Some(own) => (trust, arrival) < own,
             None => true,
         };
-        let is_rare =
-            likeness.weight >= FEWEST_DIGITS && likeness.chance() * f64::from(book.crowd.trusted) <= MOST_CHANCE;
+        let is_rare = (likeness.weight >= FEWEST_DIGITS || likeness.is_close())
+            && likeness.chance() * f64::from(book.crowd.trusted) <= MOST_CHANCE;
         (imitated != recipient && is_better_known && is_rare).then_some((
             trust,
             Reverse(likeness.weight),

@@ -14,6 +14,8 @@ use crate::movement::{Movement, Size};
 const MOST_CHANCE: f64 = 1.0 / 20_000.0;
 /// The most that any of the strangers so far may have.
 const MOST_CHANCE_IN_ALL: f64 = 1.0 / 100.0;
+/// A shorter match than the usual counts only among this many counterparties.
+const SMALL_CIRCLE: u32 = 100;
 
 /// A row between the account and a lookalike.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +69,7 @@ impl<'a> Reader<'a> {
 
         let (other, now) = (self.other_end(row), (row, contact));
         let before = book.parties.get(&other).copied();
-        let mut party = before.unwrap_or(Party { arrival: now, best: now, case: None });
+        let mut party = before.unwrap_or(Party { arrival: now, best: now, is_regular: false, case: None });
         let is_first = party.case.is_none();
         if is_first {
             let bait = match contact {
@@ -75,11 +77,14 @@ impl<'a> Reader<'a> {
                 _ => (row, contact.max(party.best.1)),
             };
             party.case = bait.1.is_cheap().then(|| self.case(book, other, party.arrival.0, bait)).flatten();
+            let turns_regular =
+                party.trust() == Some(Trust::Lured) && (party.best.1, contact) == (Contact::Paid, Contact::Paid);
+            party.is_regular |= turns_regular;
             // A counterfeit copies the latest transfer.
             if contact > party.best.1 || contact == party.best.1 && contact == Contact::Unverified {
                 party.best = now;
             }
-            if party.best == now || party.case.is_some() {
+            if party.best == now || turns_regular || party.case.is_some() {
                 book.enter(self.ledger, row, other, party);
             }
         }
@@ -94,18 +99,25 @@ impl<'a> Reader<'a> {
 
     /// The party that a stranger imitates, if any. `contact` is the firmest that the stranger has made.
     fn case(&self, book: &Book, stranger: AccountId, arrival: Row, (bait, contact): (Row, Contact)) -> Option<Case> {
-        let address = self.ledger.address(stranger);
+        let (address, movement) = (self.ledger.address(stranger), self.movement(bait));
+        // An airdrop reaches so many accounts that some match of it is likely: it needs the usual digits, and a token's
+        // contract that hands out its own token is no lookalike at all.
+        let may_be_short = book.crowd.trusted <= SMALL_CIRCLE
+            && (contact == Contact::Forged || contact == Contact::Crumb && movement.is_genuine());
+        if movement.contract() == Some(address) {
+            return None;
+        }
         let convincing = |(account, model): (AccountId, &Party)| {
             let (imitated, trust) = (self.ledger.address(account), model.trust()?);
             let likeness = Resemblance::of(address, imitated);
             let convinces = account != stranger
-                && likeness.is_close()
+                && (likeness.is_usual() || may_be_short && likeness.is_close())
                 && is_beyond_chance(book, likeness, contact)
                 && (contact == Contact::Forged || !likeness.is_slip())
                 // Someone who mines addresses in one pattern has several of them.
                 && !Resemblance::of(self.address(), imitated).is_close()
                 && (contact.is_bait() || model.arrival.0 < arrival)
-                && self.outranks(model, trust, &self.movement(bait), contact);
+                && self.outranks(model, trust, &movement, contact);
             convinces.then_some((trust, Reverse(likeness.weight), model.best, imitated))
         };
         let (.., dealing, imitated) = book.alike(address).filter_map(convincing).min()?;

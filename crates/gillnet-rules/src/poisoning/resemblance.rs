@@ -3,9 +3,11 @@
 use gillnet_ledger::Address;
 
 const DIGITS: usize = 40;
-/// The shortest match that poisoners are known to mine: 3 leading digits and 4 trailing ones.
+/// The shortest match that most poisoners mine: 3 leading digits and 4 trailing ones.
 pub(super) const FEWEST_DIGITS: usize = 7;
 const FEWEST_TRAILING: usize = 4;
+/// The cheapest of them settle for this many at each end.
+const FEWEST_AT_EACH_END: usize = 3;
 /// A run of this many equal digits at an end was mined for its own sake, as in `0x0000…`.
 const VANITY_RUN: usize = 4;
 /// Nobody can mine an address this close to another, so one of the two is a slip of the keyboard.
@@ -45,6 +47,12 @@ impl Resemblance {
 
     /// Whether it is as close as a poisoner's lookalike. Two such addresses share a [`tail`] and one of their [`keys`].
     pub(super) fn is_close(self) -> bool {
+        let Self { leading, trailing, weight, .. } = self;
+        self.is_usual() || leading.min(trailing) >= FEWEST_AT_EACH_END && weight == leading + trailing
+    }
+
+    /// Whether it is as close as most poisoners make it.
+    pub(super) fn is_usual(self) -> bool {
         self.weight >= FEWEST_DIGITS && self.trailing >= FEWEST_TRAILING
     }
 
@@ -58,17 +66,17 @@ impl Resemblance {
     }
 }
 
-/// The last four digits.
+/// The last three digits.
 pub(super) fn tail(address: Address) -> u16 {
-    u16::from_be_bytes([address[18], address[19]])
+    u16::from_be_bytes([address[18] & 0xf, address[19]])
 }
 
-/// Seven digits from the ends, for each way to take up to three from the start. Each is under 2^30.
-pub(super) fn keys(address: Address) -> [u32; FEWEST_DIGITS - FEWEST_TRAILING + 1] {
+/// The digits at the ends, for each of the shortest matches. Each key is under 2^30.
+pub(super) fn keys(address: Address) -> [u32; 5] {
     let start = u32::from_be_bytes([address[0], address[1], address[2], address[3]]) >> 4;
     let end = u32::from_be_bytes([address[16], address[17], address[18], address[19]]);
-    std::array::from_fn(|leading| {
-        let from_end = u32::MAX >> (4 + 4 * leading);
-        (leading as u32) << 28 | start & !from_end | end & from_end
+    [(0, 7), (1, 6), (2, 5), (3, 4), (3, 3)].map(|(leading, trailing): (u32, u32)| {
+        let last = |digits: u32| (1 << (4 * digits)) - 1;
+        leading << 28 | start & !last(7 - leading) | end & last(trailing)
     })
 }

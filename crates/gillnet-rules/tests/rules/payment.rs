@@ -11,10 +11,10 @@ fn imitated(story: &Story, recipient: Address) -> Option<Address> {
 fn a_lookalike_or_a_typing_slip_is_caught_though_never_seen() {
     let (mut story, real) = (Story::default(), account(2));
     story.send(&usdt(), account(1), real, 100.0);
-    for (leading, trailing) in [(3, 4), (7, 0), (0, 39), (39, 0)] {
+    for (leading, trailing) in [(3, 3), (7, 0), (0, 39), (39, 0)] {
         assert_eq!(imitated(&story, lookalike(real, leading, trailing)), Some(real));
     }
-    for recipient in [real, account(1), account(3), lookalike(real, 3, 3)] {
+    for recipient in [real, account(1), account(3), lookalike(real, 2, 4)] {
         assert_eq!(imitated(&story, recipient), None);
     }
 }

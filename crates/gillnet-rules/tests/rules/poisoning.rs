@@ -93,6 +93,15 @@ fn the_real_address_is_not_accused_when_the_bait_comes_first() {
 }
 
 #[test]
+fn an_address_that_came_with_a_test_payment_can_be_imitated_by_dust_once_paid_twice() {
+    let [victim, real, fake, _] = cast();
+    let mut story = Story::default();
+    story.pay(real, victim, 0.0001).pay(victim, real, 1.0);
+    assert_eq!([1, 3].map(|way| poisoners(plant(&mut story.clone(), way))), [[].into(), [fake].into()]);
+    assert_eq!(poisoners(plant(story.pay(victim, real, 1.0), 1)), [fake].into());
+}
+
+#[test]
 fn bait_from_before_the_first_dealing_counts_once_more_follows() {
     let [victim, real, fake, _] = cast();
     let mut story = Story::default();
@@ -151,17 +160,32 @@ fn is_accused(victim: Address, real: Address, stranger: Address) -> bool {
 }
 
 #[test]
-fn seven_digits_with_four_at_the_end_are_a_match() {
+fn three_digits_at_each_end_or_seven_with_four_at_the_last_are_a_match() {
     for (leading, trailing) in (0..10).flat_map(|leading| (0..10).map(move |trailing| (leading, trailing))) {
         let accused = is_accused(account(1), account(2), lookalike(account(2), leading, trailing));
-        assert_eq!(accused, leading + trailing >= 7 && trailing >= 4, "{leading} and {trailing}");
+        assert_eq!(
+            accused,
+            leading + trailing >= 7 && trailing >= 4 || leading.min(trailing) >= 3,
+            "{leading} and {trailing}"
+        );
     }
+}
+
+#[test]
+fn a_short_match_only_raises_suspicion_and_an_airdrop_none() {
+    let [victim, real, close, _] = cast();
+    let (short, mut story) = (lookalike(real, 4, 3), Story::default());
+    story.pay(victim, real, 1.0);
+    assert_eq!(story.clone().pay(short, victim, 0.0).findings()[0].role, Role::Suspected);
+    story.send(&token(account(8), "DROP"), short, victim, 0.5);
+    story.call(account(3), &[(&token(close, "DROP"), close, victim, 888.0)]);
+    assert_eq!(story.findings(), []);
 }
 
 #[test]
 fn vanity_and_typing_slips_are_no_imitation() {
     let vanity: Address = "0x00000000c31f7be2d6a9045e18fb7d3ca25e9b71".parse().unwrap();
-    assert!(!is_accused(account(1), vanity, lookalike(vanity, 8, 4)));
+    assert!(!is_accused(account(1), vanity, lookalike(vanity, 8, 5)));
     assert!(is_accused(account(1), vanity, lookalike(vanity, 8, 6)));
     let (real, own) = (account(2), lookalike(account(2), 4, 4));
     assert!(!is_accused(own, real, lookalike(real, 4, 5)));
@@ -178,6 +202,7 @@ fn a_crowd_of_counterparties_needs_a_closer_match() {
         story.pay(hub, real, 1.0).pay(lookalike(real, 3, trailing), hub, 0.0001);
         !Rules::new(&story.settings).advance(&mut story.ledger()).is_empty()
     };
+    assert!(accused(50, 0, 3) && !accused(200, 0, 3));
     assert!(accused(10_000, 0, 4) && !accused(20_000, 0, 4) && accused(20_000, 0, 5));
     assert!(!accused(2_000, 2_000, 4) && accused(2_000, 2_000, 5));
 }

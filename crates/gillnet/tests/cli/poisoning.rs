@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use crate::explorer::{check, page, serve};
+use crate::etherscan::Rows;
 use crate::support::{DAY, START, Scratch, address, by_address, csv, miner, pay};
 
 const REAL: &str = "0x3fa51c07d2b9e64480c1f5a7de92b36c40d8e71b";
@@ -55,6 +55,18 @@ fn a_victim_that_pays_the_lookalike_is_told_first() {
     assert_eq!(verdicts[&victim]["category"], "victim");
     assert!(verdicts[&victim]["reasons"].starts_with(&format!("it PAID 7 ETH to {FAKE}")));
     assert!(verdicts[FAKE]["reasons"].starts_with(&format!("{victim} PAID IT 7 ETH")));
+}
+
+#[test]
+fn a_service_is_not_accused_for_resembling_somebodys_counterparty() {
+    let scratch = Scratch::new();
+    let customers =
+        (1_000..2_000).flat_map(|at| [pay(at, 5, 1.0, START + at), pay(5, at + 1_000, 1.0, START + DAY + at)]);
+    let transfers: Vec<_> = customers.chain([pay(1, 3, 2.0, START), pay(5, 1, 0.0005, START + 9 * DAY)]).collect();
+    scratch.write("dump.csv", csv(&transfers).replace(&address(3), REAL).replace(&address(5), FAKE));
+    let verdict = &scratch.table("scan dump.csv --all")[FAKE];
+    assert_eq!([&verdict["risk"], &verdict["category"]], ["low", "service"]);
+    assert!(verdict["reasons"].contains(REAL));
 }
 
 #[test]
@@ -115,22 +127,38 @@ fn a_token_list_is_read_whole_or_as_its_array_and_a_bad_one_is_refused() {
     }
 }
 
+/// `address(1)` has paid `REAL`, and then another account many times. `address(10)` is a miner.
+fn payers_history() -> Rows {
+    let mut transfers = vec![pay(1, 3, 2.0, START)];
+    transfers.extend((1..2_500).map(|at| pay(1, 4, 0.5, START + at * 60)).chain(miner(10, START)));
+    let mut rows = Rows::of(&transfers);
+    rows.0.iter_mut().filter(|(_, row)| row["to"] == address(3)).for_each(|(_, row)| row["to"] = REAL.into());
+    rows
+}
+
 #[test]
 fn a_recipient_is_checked_against_the_payers_history() {
-    let url = serve(|query, _| {
-        let history = if query["address"] == address(1) { vec![pay(1, 3, 2.0, START)] } else { Vec::new() };
-        page(&history, query).replace(&address(3), REAL)
-    });
-    let ask = |from: &str, to: &str| check(&url, &format!("--from {from} --to {to}"), "csv");
-    let warned = by_address(&ask(&address(1), FAKE).stdout);
+    let (explorer, scratch, me) = (payers_history().serve(), Scratch::new(), address(1));
+    let ask = |to: &str| explorer.run(&scratch, &format!("check --from {me} --to {to} --format csv --fail-on medium"));
+    let (warned, cleared) = (ask(FAKE), ask(&address(10)));
+    assert_eq!([warned.status, cleared.status], [1, 0]);
+    assert!(cleared.stderr.contains("is no lookalike") && !warned.stderr.contains("is no lookalike"));
+    let warned = by_address(&warned.stdout);
     assert_eq!((warned.len(), &*warned[FAKE]["risk"], &*warned[FAKE]["category"]), (1, "high", "poisoning"));
     assert!(warned[FAKE]["reasons"].contains(REAL));
-    let cleared = ask(&address(1), REAL);
-    assert!(cleared.stderr.contains("is no lookalike") && by_address(&cleared.stdout)[REAL]["category"].is_empty());
-    let blind = ask(&address(2), FAKE);
-    assert!(!blind.stderr.contains("is no lookalike") && blind.stdout.contains("the payer's counterparties"));
+    assert_eq!(by_address(&ask(REAL).stdout)[REAL]["category"], "");
 
     for flags in [format!("--from {REAL}"), format!("--to {REAL}"), format!("{REAL} --from {REAL} --to {FAKE}")] {
-        assert_eq!(check(&url, &flags, "csv").status, 2);
+        assert_eq!(explorer.run(&scratch, &format!("check {flags}")).status, 2);
+    }
+}
+
+#[test]
+fn no_recipient_is_cleared_on_a_part_of_the_payers_history() {
+    let (explorer, miner) = (payers_history().serve(), address(10));
+    for payer in [format!("{} --most-rows 1000", address(1)), address(2)] {
+        let ran = explorer.ok(&Scratch::new(), &format!("check --from {payer} --to {miner} --format csv"));
+        assert_eq!(by_address(&ran.stdout)[&miner]["risk"], "unknown");
+        assert!(!ran.stderr.contains("is no lookalike") && ran.stdout.contains("lookalikes of the payer's"));
     }
 }

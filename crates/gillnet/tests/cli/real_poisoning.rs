@@ -141,6 +141,18 @@ fn hardly_a_benign_account_and_no_service_or_listed_token_is_charged() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn the_histories_of_2025_hold_real_poisoning_and_no_imitated_address_is_charged() {
+    let ledger =
+        gillnet_io::read(&[shared("data/recent/transactions.csv.zst")], &ReadOptions::default()).unwrap().ledger;
+    let imitations: Vec<Imitation> =
+        charges(ledger, &Settings::default()).iter().filter_map(|found| found.imitation).collect();
+    let lookalikes: BTreeSet<Address> = imitations.iter().map(|of| of.lookalike).collect();
+    println!("{} lookalikes in the histories of 2025", lookalikes.len());
+    assert!(lookalikes.len() > 150 && imitations.iter().all(|of| !lookalikes.contains(&of.imitated)));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn of_the_real_receipts_only_the_batch_in_block_18000000_is_reported() {
     let scan = |block: u32| {
         let files = format!("@/formats/jsonrpc/with-receipts/{block}-");
