@@ -17,7 +17,7 @@ struct Record {
     holders: HashMap<Address, Row>,
     /// Those who signed a transfer of their own, as the users of an honest token do.
     owners: HashMap<Address, Row>,
-    /// Transfers out of accounts that neither held the token nor signed, no two with an account in common.
+    /// Transfers out of accounts that neither held the token nor signed.
     forgeries: Vec<Row>,
     in_forgeries: HashMap<Address, Row>,
     unmasked: Option<Row>,
@@ -50,10 +50,12 @@ impl Counterfeits {
             let (record, Movement { row, from, to, .. }) = (self.0.entry(contract).or_default(), *transfer);
             let is_unsigned = transfer.has_outside_signer() || transfer.signer.is_none() && is_crowd;
             let is_funded = from.is_zero() || from == contract || record.holders.contains_key(&from);
-            let is_new_pair = ![from, to].iter().any(|end| record.in_forgeries.contains_key(end));
+            // A sweep or an airdrop out of holders from before the input has one account in every transfer.
+            let stands_alone = ![from, to].iter().any(|end| record.in_forgeries.contains_key(end))
+                || was_created_before(ledger, contract, row);
             if transfer.is_signed_by(from) {
                 record.owners.entry(from).or_insert(row);
-            } else if is_unsigned && !is_funded && is_new_pair && !to.is_zero() && !paid.contains(&from) {
+            } else if is_unsigned && !is_funded && stands_alone && !to.is_zero() && !paid.contains(&from) {
                 record.forgeries.push(row);
                 record.in_forgeries.extend([(from, row), (to, row)]);
                 if record.forgeries.len() >= FEWEST_FORGERIES.max(record.owners.len() + 1) {
@@ -109,14 +111,15 @@ impl Counterfeits {
 
 /// Where the real contract is unknown this may be it, with holders from before the input: unless it was created there.
 fn can_judge(ledger: &Ledger, transfer: &Movement, contract: Address) -> bool {
-    let birth = || ledger.history(ledger.account(contract)?).first().copied();
     match transfer.nature {
         Nature::Namesake(_) => true,
-        Nature::Unplaced(_) => birth().is_some_and(|row| row < transfer.row && is_creation_of(ledger, row, contract)),
+        Nature::Unplaced(_) => was_created_before(ledger, contract, transfer.row),
         _ => false,
     }
 }
 
-fn is_creation_of(ledger: &Ledger, row: Row, contract: Address) -> bool {
-    ledger.columns().creation[row as usize] && Some(ledger.columns().to[row as usize]) == ledger.account(contract)
+fn was_created_before(ledger: &Ledger, contract: Address, row: Row) -> bool {
+    let Some(account) = ledger.account(contract) else { return false };
+    let creates = |first: usize| ledger.columns().creation[first] && ledger.columns().to[first] == account;
+    ledger.history(account).first().is_some_and(|&first| first < row && creates(first as usize))
 }

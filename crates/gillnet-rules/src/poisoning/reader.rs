@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use gillnet_ledger::{AccountId, Address, Ledger, Row};
+use gillnet_ledger::{AccountId, Address, Ledger, Row, U256, WEI_PER_ETH, Wei};
 
 use super::book::{Book, Case, Party, Trust};
 use super::contact::{Contact, is_dust_beside, mimics, same_token};
@@ -16,6 +16,8 @@ const MOST_CHANCE: f64 = 1.0 / 20_000.0;
 const MOST_CHANCE_IN_ALL: f64 = 1.0 / 100.0;
 /// A shorter match than the usual counts only among this many counterparties.
 const SMALL_CIRCLE: u32 = 100;
+/// Poisoners seldom send more, and people who try an address out seldom less.
+const MOST_USUAL_DUST: Wei = WEI_PER_ETH / 10_000;
 
 /// A row between the account and a lookalike.
 #[derive(Clone, Copy, Debug)]
@@ -116,7 +118,7 @@ impl<'a> Reader<'a> {
                 && (contact == Contact::Forged || !likeness.is_slip())
                 // Someone who mines addresses in one pattern has several of them.
                 && !Resemblance::of(self.address(), imitated).is_close()
-                && (contact.is_bait() || model.arrival.0 < arrival)
+                && (model.arrival.0 < arrival || contact == Contact::Forged || contact.is_bait() && trust == Trust::Firm)
                 && self.outranks(model, trust, &movement, contact);
             convinces.then_some((trust, Reverse(likeness.weight), model.best, imitated))
         };
@@ -130,7 +132,11 @@ impl<'a> Reader<'a> {
         let may_be_planted = model.best.1 == Contact::Unverified && dealing.has_outside_signer();
         match (trust, contact) {
             (_, Contact::Forged) => true,
-            (Trust::Lured, _) => false,
+            (Trust::Lured, _) => {
+                let first = self.movement(model.arrival.0);
+                let is_test_payment = first.token.is_none() && first.amount > U256::from(MOST_USUAL_DUST);
+                is_test_payment && bait.token.is_none() && bait.amount < first.amount
+            }
             (_, Contact::Crumb) => !may_be_planted,
             _ if same_token(bait, &dealing) && bait.to == self.address() => {
                 is_dust_beside(bait, dealing.amount) || trust == Trust::Firm && bait.size() == Size::Small

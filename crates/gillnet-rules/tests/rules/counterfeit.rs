@@ -107,3 +107,11 @@ fn on_an_unknown_chain_only_a_token_seen_from_its_creation_is_judged() {
     story.pay(account(1), account(9), 0.0).transfers[0].creation = true;
     assert_eq!(relayed(&mut story, "USDC", 70.0).charged(), [account(9)].into());
 }
+
+#[test]
+fn a_token_seen_from_its_creation_needs_no_separate_pairs() {
+    let (mut story, fake) = (Story::default(), token(account(9), "USDT"));
+    story.pay(account(1), account(9), 0.0).transfers[0].creation = true;
+    (0..3).for_each(|at| _ = story.call(account(1), &[(&fake, account(100), account(200 + at), 70.0)]));
+    assert_eq!(story.charged(), [account(9)].into());
+}

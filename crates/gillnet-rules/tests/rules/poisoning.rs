@@ -102,6 +102,14 @@ fn an_address_that_came_with_a_test_payment_can_be_imitated_by_dust_once_paid_tw
 }
 
 #[test]
+fn a_test_payment_outranks_lesser_dust_and_later_dust_does_not_outrank_a_small_payer() {
+    let [victim, real, fake, _] = cast();
+    let [mut tested, mut small] = std::array::from_fn(|_| Story::default());
+    assert_eq!(poisoners(plant(tested.pay(real, victim, 0.0005).pay(victim, real, 1.0), 1)), [fake].into());
+    assert_eq!(small.pay(real, victim, 0.0009).pay(fake, victim, 0.002).pay(real, victim, 0.0009).findings(), []);
+}
+
+#[test]
 fn bait_from_before_the_first_dealing_counts_once_more_follows() {
     let [victim, real, fake, _] = cast();
     let mut story = Story::default();
