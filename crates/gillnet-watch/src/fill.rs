@@ -150,7 +150,7 @@ impl Filler {
 fn judge_whole(earlier: &Ledger, retained: &Ledger, address: Address, window: &Window) -> Result<Verdict, Error> {
     let transfers = [earlier, retained].map(|part| rows(part, address).iter().map(|&row| part.transfer(row)));
     let ledger: Ledger = transfers.into_iter().flatten().filter(|each| each.kind == Kind::Transaction).collect();
-    let own = earlier.account(address).map_or(Coverage::Whole, |account| earlier.coverage(account));
+    let own = if earlier.len() < MOST_ROWS { Coverage::Whole } else { Coverage::CutOff };
     let claim = |&each: &Address| Claim::shown(if each == address { own } else { Coverage::Glimpse });
     let claims = ledger.addresses().iter().map(claim).collect();
     let options = Options { accounts: Some([address].into()), ..window.options.clone() };
