@@ -19,7 +19,7 @@ const PROMPT: Time = 60;
 const NEARLY_ALL: f64 = 0.9;
 /// Sweeps in a row that show a bot. One is enough where the account's own code made it.
 const FEWEST_SWEEPS: usize = 3;
-/// The accounts that it must have paid before, keeping something. A deposit address never keeps any.
+/// The accounts that it must have paid before a bot came, keeping something. A deposit address never keeps any.
 const FEWEST_PAYEES: usize = 2;
 /// Slots in the table that remembers when accounts last received.
 const SLOTS: usize = 1 << 14;
@@ -55,15 +55,26 @@ impl Sweepers {
         if sweeps.len() != if by_code { 1 } else { FEWEST_SWEEPS } {
             return None;
         }
-        let start = *sweeps.last()?.last()?;
-        let earlier = &past[..past.partition_point(|&row| row < start)];
-        let payees = own_payees(ledger, earlier, account);
-        let knows_sink = |&row: &Row| {
-            let at = row as usize;
-            let is_sweep = sweeps.iter().any(|sweep| sweep[0] == row);
-            !is_sweep && [columns.from[at], columns.to[at]].contains(&sink) && moves(ledger, row)
+        // The compromise starts with the first dealing with the sink, which may be the theft of the standing balance.
+        let deals = |&row: &Row| [&columns.from, &columns.to].iter().any(|ends| ends[row as usize] == sink);
+        let (life, since) = past.split_at(past.iter().position(|row| deals(row) && moves(ledger, *row))?);
+        let (payees, held) = own_payees(ledger, life, account);
+        let is_theft = sweeps.last()?[0] == since[0] || cost(ledger, since[0]) >= NEARLY_ALL * held;
+        let lives_on = |&row: &Row| {
+            let (from, to) = (columns.from[row as usize], columns.to[row as usize]);
+            (from == sink || (from == account && to != sink && asset(ledger, row) == swept)) && moves(ledger, row)
         };
-        if payees < FEWEST_PAYEES || past.iter().any(knows_sink) {
+        if payees < if by_code { 1 } else { FEWEST_PAYEES } || !is_theft || since.iter().any(lives_on) {
+            return None;
+        }
+        // Code sweeps for ever, so only its first sweep is news.
+        if by_code
+            && since.iter().any(|&earlier| {
+                earlier < row
+                    && columns.from[earlier as usize] == account
+                    && columns.kind[earlier as usize] == Kind::Internal
+            })
+        {
             return None;
         }
 
@@ -126,8 +137,9 @@ fn sweeps(ledger: &Ledger, rows: impl Iterator<Item = Row>, account: AccountId, 
     sweeps
 }
 
-/// How many accounts it paid ETH in transactions of its own that did not just pass on what it had received.
-fn own_payees(ledger: &Ledger, rows: &[Row], account: AccountId) -> usize {
+/// How many accounts it paid ETH in transactions of its own that did not just pass on what it had received,
+/// and the least ETH that it then held.
+fn own_payees(ledger: &Ledger, rows: &[Row], account: AccountId) -> (usize, f64) {
     let (columns, mut held, mut payees) = (ledger.columns(), 0.0, HashSet::new());
     for &row in rows.iter().filter(|&&row| asset(ledger, row).is_none() && moves(ledger, row)) {
         let at = row as usize;
@@ -142,7 +154,7 @@ fn own_payees(ledger: &Ledger, rows: &[Row], account: AccountId) -> usize {
         }
         held = (held - cost).max(0.0);
     }
-    payees.len()
+    (payees.len(), held)
 }
 
 impl Detector for Sweepers {

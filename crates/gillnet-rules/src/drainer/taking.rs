@@ -9,10 +9,13 @@ use super::grants::{Leave, Link};
 use super::owner::Past;
 use super::proceeds::{self, Split};
 use crate::lookback::{asset, creator, moves, rows_before};
+use crate::tokens::{Nature, Worth};
 use crate::transaction::same_transaction;
 
 /// A contract that this many others call is a service, whatever one caller does with it.
 const PUBLIC_CALLERS: usize = 2;
+/// Dollars. Where the balance is unknown, a contract that takes less is presumed to collect a bill.
+const LARGEST_BILL: f64 = 100.0;
 
 #[derive(Debug)]
 pub(super) struct Taking {
@@ -45,12 +48,13 @@ impl Taking {
     }
 
     /// Whether it has a common innocent reading, which only a fixed split rules out: a relayed transfer, an exchange
-    /// that collects by permit, or a deposit into a bridge or a vault without gas.
+    /// that collects by permit, or a deposit into a bridge or a vault by a relayer.
     pub(super) fn needs_split(&self) -> bool {
         let is_a_persons = self.past.active || self.past.allotted;
         self.leave.link == Link::Loose
             || self.past.is_deposit_address()
-            || (!self.leave.own_act && (!is_a_persons || self.stays_in_contract()))
+            || self.stays_in_contract()
+            || (!self.leave.own_act && !is_a_persons)
     }
 
     /// Whether the evidence leaves no likely innocent reading.
@@ -58,7 +62,7 @@ impl Taking {
         if with_split || self.leave.link == Link::Signer {
             self.leave.own_act || self.listed
         } else {
-            self.leave.own_act && !self.stays_in_contract()
+            self.leave.own_act && !self.past.held.is_zero()
         }
     }
 }
@@ -67,7 +71,8 @@ impl Drainers {
     pub(super) fn takings_in(&self, ledger: &Ledger, call: &Call) -> Vec<Taking> {
         let pulls = call.pulls(ledger);
         let mut takings: Vec<Taking> = pulls.into_iter().filter_map(|pull| self.taking(ledger, call, pull)).collect();
-        if takings.iter().any(|taking| taking.contract.is_some()) && self.is_public(ledger, call) {
+        let by_contract = takings.iter().find(|taking| taking.contract.is_some());
+        if by_contract.is_some_and(|taking| self.is_public(ledger, call, taking.token)) {
             takings.retain(|taking| taking.leave.link == Link::Signer);
         }
         takings
@@ -83,8 +88,14 @@ impl Drainers {
         // A drainer leaves little behind, and a payment takes its price.
         let leaves_most = !token.nft && amount < past.held >> 1;
         let contract = call.callee.filter(|&callee| leave.link != Link::Signer && callee != pull.token);
+        let is_bill = match self.tokens.nature(token, ledger.chain()) {
+            Nature::Listed(Worth { decimals: Some(decimals), dollar }) if contract.is_some() && past.held.is_zero() => {
+                f64::from(amount) < LARGEST_BILL * dollar * 10f64.powi(decimals.into())
+            }
+            _ => false,
+        };
         let mut parties = std::iter::once(call.signer).chain(contract);
-        if leaves_most || (!listed && parties.any(|party| self.holds(ledger, party, pull.token, call))) {
+        if leaves_most || is_bill || (!listed && parties.any(|party| self.holds(ledger, party, pull.token, call))) {
             return None;
         }
         let (beneficiaries, split) = proceeds::of(ledger, call, &pull);
@@ -125,8 +136,8 @@ impl Drainers {
         rows_before(ledger, holder, call.rows.start).chunk_by(|&a, &b| same_transaction(columns, a, b)).any(acquires)
     }
 
-    /// Calls that carry ETH do not count, since a drainer's victims make those.
-    fn is_public(&self, ledger: &Ledger, call: &Call) -> bool {
+    /// A drainer's victims call it too: with ETH, or to claim nothing after approving it. Those calls do not count.
+    fn is_public(&self, ledger: &Ledger, call: &Call, token: Address) -> bool {
         let Some((address, contract)) = call.callee.and_then(|it| Some((it, ledger.account(it)?))) else {
             return false;
         };
@@ -134,7 +145,12 @@ impl Drainers {
         let caller = |&row: &Row| {
             let at = row as usize;
             let calls = columns.kind[at] == Kind::Transaction && columns.to[at] == contract && columns.wei[at] == 0;
-            ledger.addresses().get(columns.from[at].index()).copied().filter(|_| calls && !columns.failed[at])
+            let caller =
+                ledger.addresses().get(columns.from[at].index()).copied().filter(|_| calls && !columns.failed[at])?;
+            let mut given = self.grants.until(ledger, caller, token, call.rows.start).iter();
+            let is_lured = !same_transaction(columns, row, row + 1)
+                && given.any(|&at| ledger.approvals()[at as usize].spender == address);
+            (!is_lured).then_some(caller)
         };
         let callers = rows_before(ledger, contract, call.rows.start).iter().filter_map(caller);
         let others =

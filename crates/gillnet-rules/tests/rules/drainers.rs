@@ -206,3 +206,19 @@ fn logs_alone_suffice_where_they_name_their_senders() {
     let logs = cast.story().edited(|row| row.token.is_some() || row.from != Some(cast.signer));
     assert_eq!(logs.charged(), [cast.signer].into());
 }
+
+#[test]
+fn victims_may_call_the_contract_and_may_share_a_supplier() {
+    let mut cast = Cast::new(unlisted(), 0);
+    cast.owners = (1..=4).map(|number| (account(number), 500 * DOLLAR)).collect();
+    let supplied =
+        cast.each(|script, cast, owner, savings| _ = script.transfer(&cast.coin, account(9), owner, savings));
+    let cast = supplied.each(by_contract);
+    cast.assert_charged(Accused, &[cast.signer, cast.contract]);
+
+    let cast = Cast::new(usdt(), 4).each(|script, cast, owner, savings| {
+        script.approve(&cast.coin, owner, cast.contract).call(owner, cast.contract);
+        script.call(cast.signer, cast.contract).logs(&cast.coin, owner, cast.stash, savings);
+    });
+    cast.assert_charged(Accused, &[cast.signer, cast.contract]);
+}

@@ -146,3 +146,25 @@ fn a_bundler_is_not_framed_by_what_its_users_send_in() {
     cast.script.call(account(1), cast.contract).call(account(2), cast.contract);
     cast.each(by_contract).assert_clear();
 }
+
+#[test]
+fn a_relayer_may_deposit_what_owners_approved_and_a_biller_may_collect() {
+    let bridged = five().each(|script, cast, owner, savings| {
+        script.approve(&cast.coin, owner, cast.contract).call(cast.signer, cast.contract);
+        script.logs(&cast.coin, owner, cast.contract, savings);
+    });
+    bridged.assert_clear();
+    let mut billed = Cast::new(usdt(), 0);
+    billed.owners = (20..25).map(|bill| (account(bill), u128::from(bill) * DOLLAR)).collect();
+    billed.each(by_contract).assert_clear();
+}
+
+#[test]
+fn a_deposit_address_may_have_had_its_eth_swept_first() {
+    let cast = five().each(|script, cast, customer, savings| {
+        let [deposit] = script.accounts();
+        script.pay(customer, deposit, ETH / 2).pay(deposit, cast.stash, ETH * 49 / 100);
+        by_hand(script.transfer(&cast.coin, customer, deposit, savings), cast, deposit, savings);
+    });
+    cast.assert_clear();
+}

@@ -65,7 +65,7 @@ fn one_sweep_by_delegated_code_is_enough() {
         }
         Story::of(&script).findings()
     };
-    let found = delegated(life(&[ETH, ETH]));
+    let found = delegated(life(&[ETH]));
     assert_victim(&found);
     assert!(found[0].reason.contains("EIP-7702") && found[0].approvals == [0]);
     assert_eq!(delegated(life(&[5 * ETH])), []);
@@ -83,4 +83,11 @@ fn only_a_listed_tokens_sweeps_count() {
     });
     assert_victim(&real);
     assert_eq!(forged, []);
+}
+
+#[test]
+fn the_thief_may_take_the_standing_balance_first() {
+    let mut robbed = life(&[ETH, ETH]);
+    robbed.wait(3_600).pay(account(ME), account(SINK), 3 * ETH);
+    assert_victim(&swept(robbed, 5, 0, 99));
 }
