@@ -56,6 +56,9 @@ pub struct Finding {
     pub imitation: Option<Imitation>,
     /// An account whose own rows alone make exactly this finding, if there is one.
     pub witness: Option<Address>,
+    /// Whose conduct it rests on, besides a lookalike's.
+    #[serde(skip)]
+    pub culprits: Vec<Address>,
 }
 
 impl Finding {
@@ -73,6 +76,7 @@ impl Finding {
             planted: Vec::new(),
             imitation: None,
             witness: None,
+            culprits: Vec::new(),
         }
     }
 }

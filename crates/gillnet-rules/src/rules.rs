@@ -1,7 +1,7 @@
 //! Runs every detector over the new part of a ledger, and keeps what they find.
 
 use gillnet_ledger::{Address, Ledger, Mark};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::{Finding, Settings, Summary};
@@ -20,6 +20,7 @@ pub(crate) trait Detector: Send + Sync {
 
 pub struct Rules {
     detectors: Vec<Box<dyn Detector>>,
+    trusted: HashSet<Address>,
     read: Mark,
     /// In order of trigger.
     findings: Vec<Finding>,
@@ -31,16 +32,27 @@ impl Rules {
     pub fn new(settings: &Settings) -> Self {
         Self {
             detectors: settings.detectors(),
+            trusted: HashSet::new(),
             read: Mark::default(),
             findings: Vec::new(),
             by_subject: HashMap::new(),
         }
     }
 
+    /// Nobody is then accused, or called a victim, for dealing with one of these.
+    pub fn trusting(self, addresses: impl IntoIterator<Item = Address>) -> Self {
+        Self { trusted: addresses.into_iter().collect(), ..self }
+    }
+
     /// Reads what the ledger has gained since the last call, marks its planted rows, and gives the new findings.
     pub fn advance(&mut self, ledger: &mut Ledger) -> &[Finding] {
         let (from, before) = (std::mem::replace(&mut self.read, ledger.mark()), self.findings.len());
-        self.findings.par_extend(self.detectors.par_iter_mut().flat_map_iter(|rule| rule.advance(ledger, from)));
+        let stands = |finding: &Finding| {
+            let lookalike = finding.imitation.map(|imitation| imitation.lookalike);
+            !finding.culprits.iter().chain(&lookalike).any(|culprit| self.trusted.contains(culprit))
+        };
+        let found = self.detectors.par_iter_mut().flat_map_iter(|rule| rule.advance(ledger, from));
+        self.findings.par_extend(found.filter(stands));
         self.file(ledger, before)
     }
 

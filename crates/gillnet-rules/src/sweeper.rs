@@ -102,6 +102,7 @@ impl Sweepers {
             loss: true,
             approvals: Vec::from_iter(delegations.rev().find(is_in_force)),
             witness: Some(owner),
+            culprits: vec![sink],
             ..Finding::new(owner, Rule::Sweeper, Role::Victim, reason, sweeps.concat())
         })
     }

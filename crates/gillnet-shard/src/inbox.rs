@@ -35,7 +35,7 @@ pub(crate) struct Mail {
 }
 
 enum Rows {
-    Held(Regrouper),
+    Held(Box<Regrouper>),
     /// Any account may yet prove to be a hub. With the number of rows of each of the shard's own.
     Spooled(Spool, HashMap<Address, usize>),
 }
@@ -46,7 +46,7 @@ impl Inbox {
             Round::Find | Round::Measure => {
                 Rows::Spooled(Spool::new(job.scratch.clone(), job.hub_rows), HashMap::new())
             }
-            Round::Join | Round::Rank | Round::Judge => Rows::Held(Regrouper::default()),
+            Round::Join | Round::Rank | Round::Judge => Rows::Held(Box::default()),
         };
         Self { round, rows, approvals: Vec::new(), mail: Mail { shard, ..Mail::default() } }
     }
@@ -85,7 +85,7 @@ impl Inbox {
             _ => {}
         }
         let (rows, hubs) = match rows {
-            Rows::Held(rows) => (rows, Vec::new()),
+            Rows::Held(rows) => (*rows, Vec::new()),
             Rows::Spooled(spool, counts) => thin(job, mail.shard, spool, counts)?,
         };
         mail.hubs.extend(hubs.iter().map(Hub::facts));

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use gillnet_detect::Model;
-use gillnet_detect::scan::rules::Rules;
 use gillnet_detect::scan::{Judge, Options, Share};
 use gillnet_features::{FeatureSet, Monitor, Values, Workspace};
 use gillnet_io::{Batches, Origin};
@@ -88,7 +87,7 @@ impl Shard<'_> {
 
     /// A finding goes to its subject, and to the accounts whose rows it marks as planted.
     fn find(&self, mut ledger: Ledger) -> Vec<Letter> {
-        let (job, mut outbox, mut rules) = (self.job, self.keep(&ledger), Rules::new(&self.job.options.rules));
+        let (job, mut outbox, mut rules) = (self.job, self.keep(&ledger), self.job.options.new_rules());
         let (mut told, most) =
             (HashMap::<Address, usize>::new(), (job.hub_rows / job.shards as usize).max(MOST_FINDINGS));
         for (number, finding) in rules.advance(&mut ledger).iter().enumerate() {
@@ -119,7 +118,7 @@ impl Shard<'_> {
         cited.sort_by_key(|citation| citation.number);
         let findings = cited.into_iter().map(|citation| citation.resolve(&ledger)).collect();
         // From the landmarks alone, the rules learn which of their checks the input lacks something for.
-        let (mut rules, landmarks) = (Rules::new(&self.job.options.rules), landmarks(&ledger));
+        let (mut rules, landmarks) = (self.job.options.new_rules(), landmarks(&ledger));
         rules.advance(&mut ledger.filter(|row| landmarks.contains(&row)));
         rules.replace(&mut ledger, findings);
         let share = Share {

@@ -74,7 +74,7 @@ impl Judge {
             let count = options.known.intersection(&options.allow).count();
             monitor.note(format!("neither list decides for the {count} on both --known and --allow, such as {both}"));
         }
-        let mut rules = Rules::new(&options.rules);
+        let mut rules = options.new_rules();
         monitor.stage("rules", |_| {
             rules.advance(&mut ledger);
         });

@@ -47,6 +47,12 @@ pub struct Options {
     pub rules: rules::Settings,
 }
 
+impl Options {
+    pub fn new_rules(&self) -> rules::Rules {
+        rules::Rules::new(&self.rules).trusting(self.allow.difference(&self.known).copied())
+    }
+}
+
 /// The accounts judged, listed or not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Tally {

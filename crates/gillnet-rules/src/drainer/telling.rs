@@ -14,7 +14,8 @@ use crate::{Finding, Role, Rule};
 fn finding(subject: Address, role: Role, reason: String, trigger: Row, takings: &[&Taking]) -> Finding {
     let rows = takings.iter().flat_map(|taking| taking.rows.iter().copied()).collect();
     let approvals = takings.iter().filter_map(|taking| taking.leave.approval).collect();
-    Finding { loss: true, trigger, approvals, ..Finding::new(subject, Rule::Drainer, role, reason, rows) }
+    let culprits = takings.last().into_iter().flat_map(|taking| taking.parties()).collect();
+    Finding { loss: true, trigger, approvals, culprits, ..Finding::new(subject, Rule::Drainer, role, reason, rows) }
 }
 
 /// How long after its approval the taking came.
@@ -84,7 +85,11 @@ impl Drainers {
         let is_accomplice = self.has_taken(call.signer) || creator(ledger, contract, row) == Some(call.signer);
         (pays && !is_accomplice && !call.recipients(ledger).contains(&columns.from[row as usize])).then(|| {
             let reason = format!("it paid ETH to a drainer's contract, {contract}, and got nothing back");
-            Finding { loss: true, ..Finding::new(call.signer, Rule::Drainer, Role::Victim, reason, vec![row]) }
+            Finding {
+                loss: true,
+                culprits: vec![contract],
+                ..Finding::new(call.signer, Rule::Drainer, Role::Victim, reason, vec![row])
+            }
         })
     }
 }

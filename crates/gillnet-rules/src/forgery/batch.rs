@@ -79,7 +79,7 @@ pub(super) fn read(ledger: &Ledger, tokens: &Tokens, transfers: &[Movement], cou
         if !is_bystander && rows.len() < FEWEST_PAIRS && !alive.contains(&to) {
             let reason = format!("a forged log shows {from:#x} paying it, in one transaction of {batch}");
             let finding = Finding::new(to, Rule::BatchPoisoning, Role::Suspected, reason, rows.clone());
-            found.push(Finding { planted: rows, ..finding });
+            found.push(Finding { planted: rows, culprits: Vec::from_iter(forged[0].signer), ..finding });
         }
     }
     found

@@ -10,7 +10,7 @@ use gillnet_report::{html, tables, text};
 use super::evaluate::RESULT_FORMATS;
 use crate::flags::{Inputs, LabelFlags, MethodFlags, PlanFlags, ReadFlags, distinct, named};
 use crate::output::{Format, Output, OutputFlags};
-use crate::{Context, Error};
+use crate::{Context, Error, needs};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Kind {
@@ -59,6 +59,9 @@ impl Study {
         settings.check(&methods)?;
         let (labels, ledger) = (self.labels.read(context)?, self.inputs.read(&self.reading, context)?);
         let workspace = Workspace::new(&ledger, &context.monitor);
+        if !matches!(self.kind, Kind::Importance | Kind::Evasion) {
+            needs::training(&workspace, &methods, &settings)?;
+        }
         let examples =
             plan.select(&workspace, labelled_examples(&workspace, &labels, self.tuning.unlabelled)?, context.seed)?;
 

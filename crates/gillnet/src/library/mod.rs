@@ -137,7 +137,7 @@ impl Call {
             let (model, options) = flags.load(context)?;
             model.xgboost_json()?;
             let mut ledger = flags.selection.inputs.read(&flags.reading, context)?;
-            scan::rules::Rules::new(&options.rules).advance(&mut ledger);
+            options.new_rules().advance(&mut ledger);
             let workspace = Workspace::new(&ledger, &context.monitor);
             let mut accounts = workspace.active_accounts().to_vec();
             accounts

@@ -25,3 +25,15 @@ fn the_demo_reports_every_attack() {
         assert!(page.contains(sign), "{sign}");
     }
 }
+
+#[test]
+fn nobody_is_a_victim_for_dealing_with_an_allowed_account() {
+    let scratch = Scratch::simulated();
+    let actors = by_address(&scratch.read("chain/attack-labels.csv"));
+    let attackers = actors.iter().filter(|(_, actor)| ["drainer", "poisoning"].contains(&actor["category"].as_str()));
+    scratch.write("allow.txt", attackers.map(|(address, _)| format!("{address}\n")).collect::<String>());
+    for sign in ["took its holding", "it PAID"] {
+        let says = |flags: &str| scratch.ok(&format!("scan chain --format csv{flags}")).stdout.contains(sign);
+        assert_eq!([says(""), says(" --allow allow.txt")], [true, false], "{sign}");
+    }
+}
