@@ -4,7 +4,7 @@
 usage: all.py SHARED_DIR FOLDER [NAME...]
 
 It builds the release binary and wheel, and installs the peers in FOLDER, where it also keeps its inputs. All of them
-take about four hours on two cores, and 40 GB of disk. `serve` needs wrk, and `spark` Java 17.
+take about four hours on two cores, and 40 GB of disk. `serve` needs wrk, `rules` perf, and `spark` Java 17.
 """
 
 import argparse
@@ -15,7 +15,8 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent
 SPARK_SIZES = (1_000_000, 10_000_000)
 PACKAGE = ["./python", "--requirement", "python/tests/requirements.txt"]
-EXTRA_NEEDS = {"rntn": ["ensmallen"], "networks": ["torch", "torch-geometric"], "python": PACKAGE, "spark": PACKAGE}
+EXTRA_NEEDS = {"rntn": ["ensmallen"], "networks": ["torch", "torch-geometric"]}
+EXTRA_NEEDS |= dict.fromkeys(("python", "spark", "hub"), PACKAGE)
 Commands = list[list[str | Path]]
 
 
@@ -26,13 +27,17 @@ def benchmarks(gillnet: Path, python: Path, shared: Path, folder: Path) -> dict[
     return {
         "rntn": [["rntn.py", gillnet, rntn, shared / "data" / "xblock"]],
         "scan": [["scan.py", gillnet, fishing, txlist, shared / "formats" / "etherscan-web" / "txs-2023-txhash.csv"]],
+        "rules": [["rules.py", gillnet, *sorted(txlist.glob("*.parquet"))]],
         "reading": [["reading.py", gillnet]],
         "networks": [["networks.py", gillnet, fishing, txlist, python]],
         "scale": [["scale.py", gillnet, rntn, folder, *parts]],
+        "fetch": [["fetch.py", gillnet, shared]],
         "watch": [["watch.py", gillnet, shared, folder / "watch.db"]],
         "serve": [["serve.py", gillnet, shared], ["serve.py", gillnet, shared, "--follow"]],
+        "page": [["page.py", gillnet]],
         "python": [["python.py", gillnet, txlist / "transactions.parquet"]],
         "spark": [["spark.py", folder / f"spark-{size}", "--transfers", str(size)] for size in SPARK_SIZES],
+        "hub": [["hub.py", "100000000"]],
     }
 
 

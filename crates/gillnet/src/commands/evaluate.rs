@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
+use gillnet_detect::Method;
 use gillnet_detect::evaluate::{Evaluation, Protocol, evaluate};
-use gillnet_detect::{Method, labelled_examples};
 use gillnet_features::Workspace;
 use gillnet_io::Source;
 use gillnet_report::{html, tables, text};
 
-use crate::flags::{Inputs, LabelFlags, MethodFlags, PlanFlags, ReadFlags, distinct, named, read_labels};
+use crate::flags::{Experiment, ExperimentFlags, named, read_labels};
 use crate::output::{Format, OutputFlags};
 use crate::{Context, Error, needs};
 
@@ -27,8 +27,6 @@ pub(crate) struct Evaluate {
 
 #[derive(clap::Args)]
 pub(crate) struct EvaluateFlags {
-    #[command(flatten)]
-    inputs: Inputs,
     /// The methods
     #[arg(long, default_value = "history", value_delimiter = ',', value_parser = named::<Method>())]
     method: Vec<Method>,
@@ -39,20 +37,13 @@ pub(crate) struct EvaluateFlags {
     #[arg(long, value_name = "FILE", requires = "test_on")]
     test_labels: Vec<PathBuf>,
     #[command(flatten)]
-    labels: LabelFlags,
-    #[command(flatten)]
-    plan: PlanFlags,
-    #[command(flatten)]
-    tuning: MethodFlags,
-    #[command(flatten)]
-    reading: ReadFlags,
+    experiment: ExperimentFlags,
 }
 
 impl Evaluate {
     pub(super) fn run(&self, context: &Context) -> Result<(), Error> {
-        let EvaluateFlags { inputs, labels, test_on, test_labels, .. } = &self.flags;
-        let output =
-            self.output.resolve(RESULT_FORMATS, &inputs.and(labels.paths().chain(test_on).chain(test_labels)))?;
+        let EvaluateFlags { experiment, test_on, test_labels, .. } = &self.flags;
+        let output = self.output.resolve(RESULT_FORMATS, &experiment.paths(test_on.iter().chain(test_labels)))?;
         let evaluation = self.flags.evaluate(context)?;
         match output.format {
             Format::Table => output.write(|out| text::evaluation(&evaluation, out)),
@@ -65,34 +56,21 @@ impl Evaluate {
 
 impl EvaluateFlags {
     pub(crate) fn evaluate(&self, context: &Context) -> Result<Evaluation, Error> {
-        let (methods, settings, plan) =
-            (distinct(&self.method), self.tuning.settings(context), self.plan.plan(Protocol::Temporal));
-        settings.check(&methods)?;
-        let (labels, ledger) = (self.labels.read(context)?, self.inputs.read(&self.reading, context)?);
-        let select = |workspace: &Workspace, labels| {
-            plan.select(workspace, labelled_examples(workspace, labels, self.tuning.unlabelled)?, context.seed)
-        };
-        let workspace = Workspace::new(&ledger, &context.monitor);
-        needs::training(&workspace, &methods, &settings)?;
-        let examples = select(&workspace, &labels)?;
+        let experiment = self.experiment.load(&self.method, Protocol::Temporal, context)?;
+        let Experiment { methods, settings, plan, labels, ledger, .. } = &experiment;
+        let workspace = Workspace::new(ledger, &context.monitor);
+        needs::training(&workspace, methods, settings)?;
+        let examples = experiment.examples(&workspace, labels)?;
+        if self.test_on.is_empty() {
+            return Ok(evaluate(methods, &workspace, &examples, None, plan, settings)?);
+        }
 
-        let evaluation = if self.test_on.is_empty() {
-            evaluate(&methods, &workspace, &examples, None, &plan, &settings)?
-        } else {
-            let files = self.test_label_files(context);
-            let other_labels = if files.is_empty() { labels.clone() } else { read_labels(&files, &[], &[], context)? };
-            let other = self.inputs.cut(self.reading.read(&self.test_on, context)?)?;
-            let other = Workspace::new(&other, &context.monitor);
-            evaluate(
-                &methods,
-                &workspace,
-                &examples,
-                Some((&other, &select(&other, &other_labels)?)),
-                &plan,
-                &settings,
-            )?
-        };
-        Ok(evaluation)
+        let files = self.test_label_files(context);
+        let other_labels = if files.is_empty() { labels.clone() } else { read_labels(&files, &[], &[], context)? };
+        let other = self.experiment.read_other(&self.test_on, context)?;
+        let other = Workspace::new(&other, &context.monitor);
+        let tested = experiment.examples(&other, &other_labels)?;
+        Ok(evaluate(methods, &workspace, &examples, Some((&other, &tested)), plan, settings)?)
     }
 
     fn test_label_files(&self, context: &Context) -> Vec<PathBuf> {

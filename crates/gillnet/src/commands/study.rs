@@ -3,12 +3,12 @@ use std::path::PathBuf;
 
 use gillnet_detect::evaluate::Protocol;
 use gillnet_detect::study::{self, Journal, Setup};
-use gillnet_detect::{Dataset, Method, labelled_examples};
+use gillnet_detect::{Dataset, Method};
 use gillnet_features::Workspace;
 use gillnet_report::{html, tables, text};
 
 use super::evaluate::RESULT_FORMATS;
-use crate::flags::{Inputs, LabelFlags, MethodFlags, PlanFlags, ReadFlags, distinct, named};
+use crate::flags::{Experiment, ExperimentFlags, named};
 use crate::output::{Format, Output, OutputFlags};
 use crate::{Context, Error, needs};
 
@@ -34,40 +34,29 @@ enum Kind {
 pub(crate) struct Study {
     #[arg(value_name = "STUDY")]
     kind: Kind,
-    #[command(flatten)]
-    inputs: Inputs,
     /// The methods, for the scale study
     #[arg(long, default_value = "rntn", value_delimiter = ',', value_parser = named::<Method>())]
     method: Vec<Method>,
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    labels: LabelFlags,
-    #[command(flatten)]
-    plan: PlanFlags,
-    #[command(flatten)]
-    tuning: MethodFlags,
-    #[command(flatten)]
-    reading: ReadFlags,
+    experiment: ExperimentFlags,
 }
 
 impl Study {
     pub(super) fn run(&self, context: &Context) -> Result<(), Error> {
-        let output = self.output.resolve(RESULT_FORMATS, &self.inputs.and(self.labels.paths()))?;
-        let (methods, settings, plan) =
-            (distinct(&self.method), self.tuning.settings(context), self.plan.plan(Protocol::Balanced));
-        settings.check(&methods)?;
-        let (labels, ledger) = (self.labels.read(context)?, self.inputs.read(&self.reading, context)?);
-        let workspace = Workspace::new(&ledger, &context.monitor);
+        let output = self.output.resolve(RESULT_FORMATS, &self.experiment.paths([]))?;
+        let experiment = self.experiment.load(&self.method, Protocol::Balanced, context)?;
+        let Experiment { methods, settings, plan, labels, ledger, .. } = &experiment;
+        let workspace = Workspace::new(ledger, &context.monitor);
         if !matches!(self.kind, Kind::Importance | Kind::Evasion) {
-            needs::training(&workspace, &methods, &settings)?;
+            needs::training(&workspace, methods, settings)?;
         }
-        let examples =
-            plan.select(&workspace, labelled_examples(&workspace, &labels, self.tuning.unlabelled)?, context.seed)?;
+        let examples = experiment.examples(&workspace, labels)?;
 
         let mut key = DefaultHasher::new();
         let columns = ledger.columns();
-        (env!("CARGO_PKG_VERSION"), format!("{:?}", (self.kind, &settings, &plan)), &examples).hash(&mut key);
+        (env!("CARGO_PKG_VERSION"), format!("{:?}", (self.kind, settings, plan)), &examples).hash(&mut key);
         (&columns.from, &columns.to, &columns.wei, &columns.time, &columns.failed, &columns.kind).hash(&mut key);
         let beside = output.path.clone().unwrap_or(PathBuf::from("output"));
         let mut journal = Journal::open(
@@ -75,18 +64,16 @@ impl Study {
             &context.monitor,
         );
 
-        let setup = Setup { workspace: &workspace, examples: &examples, plan: &plan, settings: &settings };
+        let setup = Setup { workspace: &workspace, examples: &examples, plan, settings };
         let mut result = match self.kind {
             Kind::Ablation => study::ablation(setup, &mut journal),
             Kind::Sensitivity => study::sensitivity(setup, &mut journal),
-            Kind::Scale => study::scale(&methods, setup, &mut journal),
-            Kind::Importance => study::importance(&workspace, &examples, &settings),
-            Kind::FoldIn => study::fold_in(&workspace, &examples, &settings),
-            Kind::Evasion => study::evasion(
-                &[Dataset { name: "benign".into(), ledger: &ledger, examples }],
-                context.seed,
-                &context.monitor,
-            ),
+            Kind::Scale => study::scale(methods, setup, &mut journal),
+            Kind::Importance => study::importance(&workspace, &examples, settings),
+            Kind::FoldIn => study::fold_in(&workspace, &examples, settings),
+            Kind::Evasion => {
+                study::evasion(&[Dataset { name: "benign".into(), ledger, examples }], context.seed, &context.monitor)
+            }
         }?;
         if output.format != Format::Table {
             result.notes.extend(context.monitor.notes());

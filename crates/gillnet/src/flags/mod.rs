@@ -1,6 +1,7 @@
 //! Flags that several commands share, and what they resolve to.
 
 mod blocks;
+mod experiment;
 mod follow;
 mod global;
 mod input;
@@ -12,6 +13,7 @@ use std::str::FromStr;
 
 pub(crate) use blocks::BlockRange;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub(crate) use experiment::{Experiment, ExperimentFlags};
 pub(crate) use follow::{FollowFlags, opened};
 pub(crate) use global::GlobalFlags;
 pub(crate) use input::{Inputs, LabelFlags, ReadFlags, read_accounts, read_labels};
