@@ -3,8 +3,8 @@
 
 usage: spark.py FOLDER --transfers N [--jobs JOB…] [--master URL]
 
-The chain is written to FOLDER unless it is there. Each job runs first on a few rows, to warm the JVM and the workers,
-and its result is checked there against one machine's. The timed run reads Parquet and writes nothing.
+The chain is written to FOLDER unless it is there. Each job's result is checked against one machine's on a few rows. It
+then runs twice, reading Parquet and writing nothing, and the second run is timed, when the JVM is warm.
 """
 
 import argparse
@@ -110,8 +110,9 @@ def main() -> None:
         warm = job(spark.read.parquet(str(folder / "warm"))).toArrow().to_pandas()
         both = [rows.set_index("address").sort_index() for rows in (warm, alone(folder / "warm", quiet=True))]
         pd.testing.assert_frame_equal(*both, check_dtype=False)
-        start = time.perf_counter()
-        job(spark.read.parquet(str(folder / "parts"))).write.format("noop").mode("overwrite").save()
+        for _ in range(2):
+            start = time.perf_counter()
+            job(spark.read.parquet(str(folder / "parts"))).write.format("noop").mode("overwrite").save()
         seconds = time.perf_counter() - start
         print(
             f"{name:20}{seconds:8.1f} s {args.transfers / seconds / cores:10,.0f} transfers a second a core", flush=True

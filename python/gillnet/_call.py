@@ -68,9 +68,8 @@ class Call:
             return self._tables(name, value)
         import pyarrow as pa
 
-        index = list(getattr(value, "index", ())) if _frames.is_a(value, "pandas", "Series") else []
-        if index and _is_address(index[0]):
-            columns = {"address": index, "label": list(value)}
+        if _is_keyed_by_address(value):
+            columns = {"address": list(getattr(value, "index", ())), "label": list(value)}
         elif isinstance(value, Mapping):
             columns = {"address": list(value), "label": list(value.values())}
         else:
@@ -86,6 +85,12 @@ class Call:
 def _is_address(value: object) -> bool:
     """Whether it is meant as one. If it is malformed, the reader says how."""
     return isinstance(value, str) and value[:2].lower() == "0x" and value.isalnum() and not os.path.isfile(value)
+
+
+def _is_keyed_by_address(value: Any) -> bool:  # noqa: ANN401
+    """A column of addresses means its own cells, whatever its frame is indexed by."""
+    is_series = _frames.is_a(value, "pandas", "Series") and len(value) > 0
+    return is_series and _is_address(value.index[0]) and not any(map(_is_address, value))
 
 
 def _is_file_or_frame(value: object) -> bool:

@@ -11,8 +11,6 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -137,7 +135,7 @@ def _run(
     result = job.inbox(last, 0).finish()
     assert isinstance(result, pa.Table)
     for round_ in range(last + 1):
-        delivered = flow.repartition(plan.shards, "shard").sortWithinPartitions("shard")
+        delivered = flow.repartitionById(plan.shards, "shard")
         schema = from_arrow_schema(result.schema if round_ == last else _LETTERS)
         flow = delivered.mapInArrow(partial(_relay, plan, round_), schema)
     return flow
@@ -178,11 +176,13 @@ def _scatter(
 
 def _relay(plan: _Plan, round_: int, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     job = plan.job()
-    letters = (pair for batch in batches for pair in zip(*batch.to_pydict().values(), strict=True))
-    for shard, own in groupby(letters, itemgetter(0)):
-        inbox = job.inbox(round_, shard)
-        for _, letter in own:
-            inbox.take(letter)
+    inboxes: dict[int, _native.Inbox] = {}
+    for batch in batches:
+        for shard, letter in zip(batch["shard"].to_pylist(), batch["letter"], strict=True):
+            if shard not in inboxes:
+                inboxes[shard] = job.inbox(round_, shard)
+            inboxes[shard].take(letter.as_py())
+    for inbox in inboxes.values():
         outcome = inbox.finish()
         yield from _packed(outcome) if isinstance(outcome, list) else outcome.to_batches()
 

@@ -92,6 +92,7 @@ def test_a_list_takes_any_form(transfers, tmp_path):
     frame = pl.DataFrame({"address": addresses})
     raw = [bytes.fromhex(address[2:]) for address in addresses]
     columns = [frame["address"], pd.Series(addresses), pd.Index(addresses), pa.array(addresses)]
+    columns += [pd.Series(addresses, index=index) for index in (transfers["to"].head(5), transfers["hash"].head(5))]
     others = [set(addresses), iter(addresses), pd.Series(addresses).to_numpy(), raw]
     for form in [path, str(path), [path], [str(path)], frame, frame.lazy(), frame.to_pandas(), *columns, *others]:
         assert gillnet.features(transfers, accounts=form)["address"].to_list() == addresses
