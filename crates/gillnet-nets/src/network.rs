@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::settings::Design;
 use crate::weights::{Stored, Weights};
-use crate::{Architecture, Error, Graph, Inputs, Settings, models, predict, train};
+use crate::{Error, Graph, Inputs, Settings, models, predict, train};
 
 /// A trained network. It holds nothing of the graph that it was trained on.
 #[derive(Clone, Debug)]
@@ -59,10 +59,6 @@ impl Network {
             .iter()
             .map(|[negative, positive]| (1.0 + (negative - positive).exp()).recip())
             .collect())
-    }
-
-    pub fn architecture(&self) -> Architecture {
-        self.design.architecture
     }
 
     /// How many inputs it reads for each node.

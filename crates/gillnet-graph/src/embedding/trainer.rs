@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 use rand::{Rng, SeedableRng};
 
 use super::batch::Batch;
@@ -35,7 +35,7 @@ pub(super) struct Trainer<'a> {
 impl Trainer<'_> {
     /// Trains on `walks`, which lie end to end, and spoils them.
     pub(super) fn train(&self, walks: &mut [u32], rate: f32, random: &mut Random) {
-        Arch::new().dispatch(Task { trainer: self, walks, rate, random: random.fork() });
+        gillnet_simd::arch().dispatch(Task { trainer: self, walks, rate, random: random.fork() });
     }
 
     /// Overwrites the start of `walk` with the rows of the tokens that are kept.

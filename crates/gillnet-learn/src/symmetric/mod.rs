@@ -110,29 +110,22 @@ impl SymmetricTrees {
     pub fn margins(&self, matrix: &Matrix) -> Vec<f32> {
         let mut margins = Vec::with_capacity(matrix.height() + LANES);
         for block in blocks(matrix) {
-            margins.extend(pulp::Arch::new().dispatch(Margins { model: self, block: &block }));
+            margins.extend(gillnet_simd::vectorised(
+                #[inline(always)]
+                || self.block_margins(&block),
+            ));
         }
         margins.truncate(matrix.height());
         margins
     }
-}
-
-/// The margins of one block, compiled once for each instruction set.
-struct Margins<'a> {
-    model: &'a SymmetricTrees,
-    block: &'a [[f32; LANES]],
-}
-
-impl pulp::WithSimd for Margins<'_> {
-    type Output = [f32; LANES];
 
     #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) -> Self::Output {
-        let mut sums = [self.model.bias; LANES];
-        for tree in &self.model.trees {
+    fn block_margins(&self, block: &[[f32; LANES]]) -> [f32; LANES] {
+        let mut sums = [self.bias; LANES];
+        for tree in &self.trees {
             // A mask in place of a bounds check: a tree has a power of two of leaves.
             let Some(mask) = tree.values.len().checked_sub(1) else { continue };
-            let leaves = tree.leaves(self.block);
+            let leaves = tree.leaves(block);
             for lane in 0..LANES {
                 sums[lane] += tree.values[leaves[lane] as usize & mask];
             }

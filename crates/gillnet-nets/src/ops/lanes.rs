@@ -2,19 +2,7 @@
 
 use std::array::from_fn;
 
-/// Runs `work` compiled for the widest instructions that this processor has. All that it calls must be inlined.
-#[inline(always)]
-pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    struct Work<F>(F);
-    impl<T, F: FnOnce() -> T> pulp::WithSimd for Work<F> {
-        type Output = T;
-        #[inline(always)]
-        fn with_simd<S: pulp::Simd>(self, _: S) -> T {
-            self.0()
-        }
-    }
-    pulp::Arch::new().dispatch(Work(work))
-}
+pub(super) use gillnet_simd::vectorised;
 
 /// Adds `term` of the values at each place in `from`, which are at least as long as `to`.
 #[inline(always)]

@@ -7,7 +7,7 @@ use crate::{Context, Error};
 
 #[derive(clap::Args)]
 pub(crate) struct GlobalFlags {
-    /// Threads to use [default: one a core]
+    /// Threads to compute with [default: one a core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Global")]
     threads: Option<u16>,
     /// Seed of everything random
@@ -26,6 +26,7 @@ impl GlobalFlags {
         held: Held,
         work: impl FnOnce(&Context) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
+        gillnet_simd::check().map_err(|cause| Error::Usage(cause.into()))?;
         let context = Context { monitor: observer.map(Monitor::new).unwrap_or_default().into(), seed: self.seed, held };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
         pool.install(|| work(&context))

@@ -11,6 +11,7 @@ mod help;
 mod http;
 mod invariance;
 mod judgement;
+mod kernels;
 mod models;
 mod outputs;
 mod poisoning;
