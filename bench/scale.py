@@ -19,6 +19,8 @@ import shapes
 from measure import Run, run, show
 
 XBLOCK_TRANSFERS = 13_500_000
+#: Memory that a virtual machine has not used lately is slow to touch, so the first run is often the slowest.
+REPEATS = 3
 ACCOUNTS_A_TRANSFER = 3_000_000 / XBLOCK_TRANSFERS
 
 
@@ -59,9 +61,11 @@ class Bench:
     def xblock(self) -> None:
         transactions = self.simulated(XBLOCK_TRANSFERS)
         call = f"import scale; scale.polars_behaviour({str(self.peer)!r}, {str(transactions)!r})"
-        theirs = run([sys.executable, "-c", f"import sys; sys.path.insert(0, {str(Path(__file__).parent)!r}); {call}"])
+        peer = [sys.executable, "-c", f"import sys; sys.path.insert(0, {str(Path(__file__).parent)!r}); {call}"]
+        theirs = min((run(peer) for _ in range(REPEATS)), key=lambda ran: float(ran.output))
         for command in ("features", "scan"):
-            ours = self.time(command, command, transactions, "--format", "csv")
+            runs = [self.time(command, command, transactions, "--format", "csv") for _ in range(REPEATS)]
+            ours = min(runs, key=lambda ran: ran.seconds)
             show(f"{command} beside polars' behaviour features", float(theirs.output), ours.seconds)
             show("  memory", theirs.megabytes, ours.megabytes, "MB")
 
