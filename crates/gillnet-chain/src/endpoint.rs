@@ -1,6 +1,7 @@
 //! An HTTP endpoint whose URL is a secret, since providers put keys in the host, the path, the query or a password.
 
 use std::cmp::Reverse;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use gillnet_io::terminal_safe;
@@ -58,6 +59,11 @@ impl Endpoint {
 
     pub(crate) fn host(&self) -> &str {
         self.uri.host().unwrap_or_default()
+    }
+
+    /// Tells one service from another without giving its URL away.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one((self.host(), self.uri.path()))
     }
 
     /// A key or a chain that the URL's own query gives is not sent twice.

@@ -16,6 +16,12 @@ impl Chain {
     pub fn from_id(id: u64) -> Self {
         if id == 1 { Self::Mainnet } else { Self::Other(Some(id)) }
     }
+
+    /// Whether nothing shows that the two differ.
+    pub fn may_be(self, other: Self) -> bool {
+        self == other
+            || matches!((self, other), (Self::Other(None), Self::Other(_)) | (Self::Other(_), Self::Other(None)))
+    }
 }
 
 /// Real blocks and their times, closer together where the difficulty bomb changed the pace.

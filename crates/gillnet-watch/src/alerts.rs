@@ -30,7 +30,7 @@ impl Review<'_> {
             let brief = self.judge.brief(address);
             let is_due = brief.risk >= self.alert_on;
             let filler = filler.as_deref_mut().filter(|_| Filler::is_in_doubt(self.judge, brief));
-            if (!is_due && filler.is_none()) || !is_seen(self.judge, address) || self.is_alerted(address, brief.risk)? {
+            if (!is_due && filler.is_none()) || !self.judge.has_seen(address) || self.is_alerted(address, brief.risk)? {
                 continue;
             }
             let held = filler.map_or(Ok(false), |filler| filler.holds(self, address))?;
@@ -48,9 +48,4 @@ impl Review<'_> {
     pub(crate) fn is_alerted(&self, address: Address, risk: Risk) -> Result<bool, Error> {
         self.store.is_alerted(address, risk.max(self.alert_on))
     }
-}
-
-/// Whether the retained blocks show the address. Being on a list is no news until they do.
-pub(crate) fn is_seen(judge: &Judge, address: Address) -> bool {
-    judge.ledger().account(address).is_some() || judge.rules().findings(address).next().is_some()
 }

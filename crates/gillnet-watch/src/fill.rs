@@ -45,7 +45,12 @@ pub(crate) struct Filler {
 }
 
 impl Filler {
-    pub(crate) fn new(explorer: Explorer, hourly: usize, store: &Store, monitor: Arc<Monitor>) -> Result<Self, Error> {
+    pub(crate) fn new(
+        explorer: Arc<Explorer>,
+        hourly: usize,
+        store: &Store,
+        monitor: Arc<Monitor>,
+    ) -> Result<Self, Error> {
         let ((questions, queue), (results, answers)) = (channel::<(Address, u64)>(), channel());
         std::thread::spawn(move || {
             let mut rested = 0;

@@ -4,8 +4,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
-use gillnet_ledger::Time;
-
 use crate::store::Store;
 use crate::{Error, Event};
 
@@ -19,11 +17,11 @@ pub struct Status {
     pub goal: Option<u64>,
     /// The latest block that was judged and stored.
     pub block: Option<u64>,
-    pub block_time: Option<Time>,
     /// When the node last answered.
     pub heard: Option<SystemTime>,
     /// Why the node cannot be followed at present.
     pub trouble: Option<String>,
+    pub troubled_since: Option<SystemTime>,
     /// The cursor of the latest event, or 0.
     pub cursor: u64,
     pub stopped: bool,

@@ -1,5 +1,6 @@
 //! What to follow, and how much of it to keep.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use gillnet_chain::Explorer;
@@ -46,7 +47,8 @@ pub struct FillIn {
 }
 
 /// Takes the chain's id, which only the node can tell. `None` leaves histories partial.
-pub type OpenExplorer = dyn FnOnce(u64) -> Result<Option<Explorer>, Box<dyn std::error::Error + Send + Sync>> + Send;
+pub type OpenExplorer =
+    dyn FnOnce(u64) -> Result<Option<Arc<Explorer>>, Box<dyn std::error::Error + Send + Sync>> + Send;
 
 /// A block expires once it is past either limit. With neither, a store keeps the limits that it was last given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

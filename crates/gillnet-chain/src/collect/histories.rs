@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gillnet_io::{ReadOptions, Source};
-use gillnet_ledger::{Address, Chain, Claim, Coverage, Ledger};
+use gillnet_ledger::{Address, Claim, Coverage, Ledger};
 
 use super::{Fetched, merge, pack, source};
 use crate::explorer::{LAST_BLOCK, List};
@@ -50,10 +50,7 @@ impl Explorer {
 
     /// An explorer of one chain ignores the id that it is sent, so mainnet stands only if the blocks fit it.
     fn on_chain(&self, ledger: Ledger) -> Ledger {
-        match Chain::from_id(self.chain) {
-            Chain::Mainnet => ledger,
-            other => ledger.with_chain(other),
-        }
+        ledger.said_to_be_on(Some(self.chain))
     }
 }
 

@@ -17,6 +17,8 @@ use crate::{Error, Node};
 const NEARBY_BLOCKS: u32 = 5_000;
 /// Drawing stops after this many blocks in a row without a new account.
 const FRUITLESS_BLOCKS: usize = 50;
+/// Fixed, so that the seed alone decides the draw.
+const DRAWN_AT_ONCE: usize = 48;
 
 /// The rows in which ETH reached or left the account. Anyone can attach zero transfers and tokens to it.
 fn payments(ledger: &Ledger, account: AccountId) -> impl Iterator<Item = Row> {
@@ -64,7 +66,7 @@ impl Collection<'_> {
                     ))
                 };
             let (before, threads) = (chosen.len(), self.explorer.threads());
-            let drawn: Vec<u32> = (before..count).take(8 * threads).filter_map(draw).collect();
+            let drawn: Vec<u32> = (before..count).take(DRAWN_AT_ONCE).filter_map(draw).collect();
             let progress = |done, _| progress(before as u64 + done, count as u64);
             for mut senders in in_parallel(drawn.len(), threads, &progress, |at| self.senders(drawn[at].into(), node))?
             {
@@ -78,7 +80,7 @@ impl Collection<'_> {
 
     /// Each once, ascending.
     fn senders(&self, block: u64, node: Option<&Node>) -> Result<Vec<Address>, Error> {
-        let key = format!("{} senders {block}", self.explorer.chain);
+        let key = format!("{} senders {block}", self.explorer.journal_name());
         if let Some(saved) = self.journal.and_then(|journal| journal.get(&key)) {
             return Ok(saved.as_chunks::<20>().0.iter().map(Address::from).collect());
         }

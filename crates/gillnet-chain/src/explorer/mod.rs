@@ -7,9 +7,9 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 pub(crate) use paging::{LAST_BLOCK, List};
-use reply::Reply;
+use reply::{FINAL, Reply};
 
-use crate::endpoint::Endpoint;
+use crate::endpoint::{Endpoint, mentions};
 use crate::node::wire;
 use crate::retry::retry;
 use crate::{Error, Service};
@@ -40,7 +40,7 @@ impl Default for Limits {
 /// Threads that share one keep to one rate limit.
 pub struct Explorer {
     endpoint: Endpoint,
-    pub(crate) chain: u64,
+    pub chain: u64,
     key: Option<String>,
     pub(crate) limits: Limits,
     /// Held by the thread that calls next, while it waits.
@@ -66,6 +66,11 @@ impl Explorer {
         }
         let (key, next_call) = (key.map(String::from), Instant::now().into());
         Ok(Self { endpoint, chain, key, limits, turn: Mutex::default(), next_call, last_refusal: Mutex::default() })
+    }
+
+    /// An explorer of one chain ignores the id that it is sent, so what it gave is no answer for another explorer.
+    pub(crate) fn journal_name(&self) -> String {
+        format!("{} {:x}", self.chain, self.endpoint.fingerprint())
     }
 
     /// Enough calls at once to reach the rate limit, though each takes a second or two.
@@ -108,11 +113,14 @@ impl Explorer {
         )
     }
 
-    /// Waits for the rate limit. A refusal meanwhile holds for this call too: a few bad keys get an address blocked.
+    /// Waits for the rate limit. A refusal meanwhile holds for this call too, and one of the key holds for a minute: a
+    /// few bad keys get an address blocked.
     fn take_turn(&self) -> Result<(), Error> {
         let (asked, _turn) = (Instant::now(), self.turn.lock().unwrap());
+        let holds =
+            |(at, cause): &&(Instant, String)| *at > asked || mentions(cause, FINAL) && at.elapsed() < LONGEST_WAIT;
         loop {
-            if let Some((_, cause)) = self.last_refusal.lock().unwrap().as_ref().filter(|(at, _)| *at > asked) {
+            if let Some((_, cause)) = self.last_refusal.lock().unwrap().as_ref().filter(holds) {
                 return Err(self.endpoint.refused(cause));
             }
             let wait = self.next_call.lock().unwrap().saturating_duration_since(Instant::now());

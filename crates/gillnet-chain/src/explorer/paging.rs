@@ -111,7 +111,7 @@ impl Pager<'_> {
     /// `None` if the query timed out.
     fn page(&mut self, span: &RangeInclusive<u64>, page: usize) -> Result<Option<Vec<Row>>, Error> {
         let Self { explorer, action, .. } = *self;
-        let key = format!("{} {action} {} {span:?} {page}", explorer.chain, self.address);
+        let key = format!("{} {action} {} {span:?} {page}", explorer.journal_name(), self.address);
         let saved = self.journal.and_then(|journal| String::from_utf8(journal.get(&key)?).ok());
         if let Some(rows) = saved.and_then(|json| rows(&json, span)) {
             return Ok(Some(rows));

@@ -8,7 +8,7 @@ use crate::endpoint::mentions;
 
 const EMPTY: [&str; 3] = ["No transactions found", "No internal transactions found", "No token transfers found"];
 /// Checked before [`PASSING`]: the daily limit's message also speaks of a rate limit.
-const FINAL: &[&str] = &["max daily", "community free api limit", "invalid api key"];
+pub(super) const FINAL: &[&str] = &["max daily", "community free api limit", "invalid api key"];
 const PASSING: &[&str] = &["rate limit", "temporarily unavailable", "server too busy", "too many requests"];
 
 pub(super) enum Reply {

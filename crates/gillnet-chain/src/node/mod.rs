@@ -42,7 +42,7 @@ pub struct Block {
 
 pub struct Node {
     endpoint: Endpoint,
-    pub(crate) wants_traces: bool,
+    pub wants_traces: bool,
     /// The rest is what the node has shown of itself so far.
     has_answered: AtomicBool,
     batch_size: AtomicUsize,

@@ -124,6 +124,11 @@ impl Judge {
         addresses
     }
 
+    /// Whether the transfers show the address. Being on a list does not count.
+    pub fn has_seen(&self, address: Address) -> bool {
+        self.ledger.account(address).is_some() || self.rules.findings(address).next().is_some()
+    }
+
     /// Whether the ledger holds the first transaction that the account ever sent.
     pub fn is_new(&self, address: Address) -> bool {
         self.ledger.account(address).is_some_and(|account| is_new(&self.ledger, account))

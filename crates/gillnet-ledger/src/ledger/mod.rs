@@ -56,6 +56,14 @@ impl Ledger {
         Self { chain, ..self }
     }
 
+    /// Takes the user's word for the chain, but id 1 cannot make mainnet of blocks that show otherwise.
+    pub fn said_to_be_on(self, id: Option<u64>) -> Self {
+        match id.map(Chain::from_id) {
+            Some(other @ Chain::Other(_)) => self.with_chain(other),
+            _ => self,
+        }
+    }
+
     /// Takes them in chain order.
     pub fn with_approvals(self, approvals: Vec<Approval>) -> Self {
         Self { approvals, ..self }

@@ -11,7 +11,6 @@ use quick_cache::sync::Cache;
 use serde_json::value::RawValue;
 
 use super::Desk;
-use super::view::knows;
 use crate::limits;
 use crate::problem::Problem;
 
@@ -109,9 +108,9 @@ impl Desk {
             return None;
         }
         let chain = chain.map(|chain| chain.judge.try_read()).transpose().ok()?;
-        let chain = chain.filter(|chain| knows(chain, address));
+        let chain = chain.filter(|chain| chain.has_seen(address));
         let judge = match &chain {
-            Some(_) if knows(&files, address) => return None,
+            Some(_) if files.has_seen(address) => return None,
             Some(chain) => chain,
             None => &files,
         };
@@ -121,6 +120,9 @@ impl Desk {
             return None;
         }
         let verdict = judge.verdict(address).ok().filter(|verdict| !self.wants_lookup(verdict.risk))?;
+        if self.doubt(judge, address, verdict.brief(), false).is_some() {
+            return None;
+        }
         let answer = Answer::from(&verdict);
         // The rest are cheaper to make again, and too many to keep.
         if size >= FEWEST_TRANSFERS {
@@ -139,7 +141,7 @@ impl Desk {
         let used_explorer = uses_explorer();
         let answer = Answer::from(&self.view_with(None).verdict(address)?);
         if !used_explorer && !uses_explorer() && !self.wants_lookup(answer.risk) {
-            let on_chain = self.chain.as_ref().is_some_and(|chain| knows(&chain.judge.read().unwrap(), address));
+            let on_chain = self.chain.as_ref().is_some_and(|chain| chain.judge.read().unwrap().has_seen(address));
             self.answers.keep(address, &answer, began, on_chain);
         }
         Ok(answer)

@@ -80,7 +80,8 @@ impl Chain {
         let behind = status.goal.zip(block).map(|(goal, block)| goal.saturating_sub(block));
         let silence = status.heard.map(|heard| heard.elapsed().unwrap_or_default());
         let rests = status.chain == Some(1) && at.elapsed() > LONGEST_REST + self.poll;
-        let is_lost = silence.is_none_or(|time| time > GRACE) || status.head < block;
+        let has_lasted = status.troubled_since.is_some_and(|since| since.elapsed().unwrap_or_default() > GRACE);
+        let is_lost = has_lasted || silence.is_none_or(|time| time > GRACE) || status.head < block;
         let problem = status.trouble.filter(|_| is_lost).or_else(|| match (behind, silence) {
             // It has reached `--until`.
             _ if status.stopped => None,

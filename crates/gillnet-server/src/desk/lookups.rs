@@ -19,7 +19,7 @@ use crate::problem::Problem;
 pub(super) type Outcome = Result<SharedJudge, String>;
 
 pub(super) struct Lookups {
-    explorer: Explorer,
+    explorer: Arc<Explorer>,
     shelf: Mutex<Shelf>,
 }
 
@@ -55,7 +55,7 @@ impl Shelf {
 }
 
 impl Lookups {
-    pub(super) fn new(explorer: Explorer) -> Self {
+    pub(super) fn new(explorer: Arc<Explorer>) -> Self {
         Self { explorer, shelf: Mutex::default() }
     }
 
@@ -96,8 +96,12 @@ impl Desk {
             }
         }
         let unknown = move |desk: &Self| {
-            let is_unknown = |&address: &Address| desk.view_with(None).brief(address).risk == Risk::Unknown;
-            Ok(addresses.into_iter().filter(is_unknown).chain(sender).collect::<Vec<_>>())
+            // The evidence for an alert on a filled-in history is not in the followed blocks.
+            let is_filled =
+                |address| desk.chain.as_ref().is_some_and(|chain| chain.filled.read().unwrap().has(address));
+            let is_wanted =
+                |&address: &Address| is_filled(address) || desk.view_with(None).brief(address).risk == Risk::Unknown;
+            Ok(addresses.into_iter().filter(is_wanted).chain(sender).collect::<Vec<_>>())
         };
         let started: Vec<_> =
             self.run(unknown).await?.into_iter().map(|each| self.start_lookup(lookups, each)).collect();

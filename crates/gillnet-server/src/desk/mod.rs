@@ -7,6 +7,7 @@
 mod answers;
 mod chain;
 mod decisions;
+mod doubt;
 mod filled;
 mod lookups;
 mod neighbours;
@@ -52,7 +53,7 @@ pub struct Sources {
     /// Over an empty ledger if there are no files.
     pub files: Judge,
     pub follower: Option<Follower>,
-    pub explorer: Option<Explorer>,
+    pub explorer: Option<Arc<Explorer>>,
     /// What a reader of the verdicts should know of the input.
     pub notes: Vec<String>,
 }

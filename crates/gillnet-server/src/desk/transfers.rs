@@ -82,7 +82,7 @@ impl View<'_> {
     pub(crate) fn transfers(&self, address: Address, before: Option<Cursor>, limit: usize) -> TransferPage {
         let start = before.unwrap_or(Cursor { time: Time::MAX, given: 0 });
         let (mut entries, wanted) = (Vec::new(), start.given as usize + limit + 1);
-        for source in self.sources(address) {
+        for source in self.sources_of_one_chain(address) {
             let more = latest(source.judge.read().unwrap().ledger(), address, start.time, wanted).collect();
             add_new(&mut entries, more);
         }

@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use gillnet_detect::scan::{Judge, Tally, Verdict};
 use gillnet_features::Monitor;
 use gillnet_io::{ReadOptions, Source};
-use gillnet_ledger::{Address, Chain};
+use gillnet_ledger::Address;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Desk, SharedJudge, random_id};
@@ -120,11 +120,7 @@ impl Desk {
         let loaded = gillnet_io::read_memory(sources, reading)
             .map_err(|error| if error.is_too_large() { Problem::too_large(error) } else { unreadable(error) })?;
         loaded.notes.into_iter().for_each(|note| monitor.note(note));
-        let ledger = match chain.map(Chain::from_id) {
-            Some(other @ Chain::Other(_)) => loaded.ledger.with_chain(other),
-            _ => loaded.ledger,
-        };
-        Judge::new(ledger, &self.model, &self.options, monitor).map_err(unreadable)
+        Judge::new(loaded.ledger.said_to_be_on(chain), &self.model, &self.options, monitor).map_err(unreadable)
     }
 
     /// Some of the verdicts that an upload lists, as they stand now and with what the other sources add.

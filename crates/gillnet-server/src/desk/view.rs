@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use gillnet_detect::scan::{Basis, Brief, Category, Judge, Risk, Verdict, rules};
-use gillnet_ledger::{Address, Coverage};
+use gillnet_detect::scan::{Basis, Brief, Category, Risk, Verdict, rules};
+use gillnet_ledger::{Address, Chain, Coverage};
 
 use super::lookups::Outcome;
 use super::{Desk, SharedJudge, Upload};
 use crate::problem::Problem;
+
+const UPLOAD: &str = "the uploaded files";
 
 /// The files, the chain and what the explorer has already told, with one upload if it is asked for.
 pub(crate) struct View<'a> {
@@ -32,9 +34,24 @@ impl Desk {
     }
 }
 
-/// Whether the judge has anything of its own to say, beyond the lists and decisions that all of them share.
-pub(super) fn knows(judge: &Judge, address: Address) -> bool {
-    judge.ledger().account(address).is_some() || judge.rules().findings(address).next().is_some()
+impl Source {
+    /// `None` if it has not seen the account.
+    fn chain_of(&self, address: Address) -> Option<Chain> {
+        let judge = self.judge.read().unwrap();
+        judge.has_seen(address).then(|| judge.ledger().chain())
+    }
+}
+
+fn is_on_several_chains(sources: &[Source], address: Address) -> bool {
+    let chains: Vec<Chain> = sources.iter().filter_map(|source| source.chain_of(address)).collect();
+    chains.iter().any(|one| chains.iter().any(|other| !one.may_be(*other)))
+}
+
+/// A service's scale outranks the model, also where another source has seen too little to show that scale.
+fn drop_overruled<T>(said: &mut Vec<T>, basis: impl Fn(&T) -> Option<Basis>) {
+    if said.iter().any(|one| basis(one) == Some(Basis::Scale)) {
+        said.retain(|one| basis(one) != Some(Basis::Model));
+    }
 }
 
 /// `unknown` is no evidence, so here, unlike in a ranking, it yields to `low`.
@@ -44,7 +61,8 @@ fn weight(brief: &Brief) -> impl Ord + use<> {
 
 /// The first of the gravest.
 pub(super) fn gravest(briefs: impl Iterator<Item = Brief>) -> Brief {
-    let briefs: Vec<Brief> = briefs.collect();
+    let mut briefs: Vec<Brief> = briefs.collect();
+    drop_overruled(&mut briefs, |brief| brief.basis);
     let mut brief = *briefs.iter().min_by_key(|brief| Reverse(weight(brief))).expect("the files have a judge");
     brief.category = brief.category.or(briefs.iter().find_map(|other| other.category.filter(is_victim)));
     brief
@@ -55,15 +73,24 @@ fn is_victim(category: &Category) -> bool {
 }
 
 impl View<'_> {
-    pub(super) fn sources(&self, address: Address) -> Vec<Source> {
+    fn sources(&self, address: Address) -> Vec<Source> {
         let looked_up = self.lookup(address).and_then(Result::ok);
         let judges = [
             ("the explorer's history", looked_up.as_ref()),
-            ("the uploaded files", self.upload.as_ref().map(|upload| &upload.judge)),
+            (UPLOAD, self.upload.as_ref().map(|upload| &upload.judge)),
             ("the served files", Some(&self.desk.files)),
             ("the followed blocks", self.desk.chain.as_ref().map(|chain| &chain.judge)),
         ];
         judges.into_iter().filter_map(|(name, judge)| Some(Source { name, judge: Arc::clone(judge?) })).collect()
+    }
+
+    /// Transfers of two chains are never merged. An upload's chain comes first, as the request names it.
+    pub(super) fn sources_of_one_chain(&self, address: Address) -> Vec<Source> {
+        let mut sources = self.sources(address);
+        let uploaded = sources.iter().filter(|source| source.name == UPLOAD);
+        let first = uploaded.chain(&sources).find_map(|source| source.chain_of(address));
+        sources.retain(|source| source.chain_of(address).zip(first).is_some_and(|(own, first)| own.may_be(first)));
+        sources
     }
 
     fn lookup(&self, address: Address) -> Option<Outcome> {
@@ -71,16 +98,27 @@ impl View<'_> {
     }
 
     pub(crate) fn brief(&self, address: Address) -> Brief {
-        let brief = gravest(self.sources(address).iter().map(|source| source.judge.read().unwrap().brief(address)));
-        self.desk.with_alerts(address, brief)
+        let sources = self.sources(address);
+        let several = is_on_several_chains(&sources, address);
+        let brief = |source: &Source| {
+            let judge = source.judge.read().unwrap();
+            let brief = judge.brief(address);
+            self.desk.doubt(&judge, address, brief, several).map_or(brief, |doubt| doubt.brief(brief))
+        };
+        self.desk.with_alerts(address, gravest(sources.iter().map(brief)))
     }
 
     pub(crate) fn verdict(&self, address: Address) -> Result<Verdict, Problem> {
-        let mut said = Vec::new();
-        for source in self.sources(address) {
+        let (mut said, sources) = (Vec::new(), self.sources(address));
+        let several = is_on_several_chains(&sources, address);
+        for source in sources {
             let judge = source.judge.read().unwrap();
-            if knows(&judge, address) {
-                said.push((source.name, judge.verdict(address)?));
+            if judge.has_seen(address) {
+                let mut verdict = judge.verdict(address)?;
+                if let Some(doubt) = self.desk.doubt(&judge, address, verdict.brief(), several) {
+                    verdict = doubt.verdict(verdict);
+                }
+                said.push((source.name, verdict));
             }
         }
         let mut verdict = join(said).map_or_else(|| self.desk.files.read().unwrap().verdict(address), Ok)?;
@@ -115,7 +153,8 @@ impl View<'_> {
 }
 
 /// The gravest verdict, with what the others add to it. One alone is left as it is.
-pub(super) fn join(mut said: Vec<(&'static str, Verdict)>) -> Option<Verdict> {
+fn join(mut said: Vec<(&'static str, Verdict)>) -> Option<Verdict> {
+    drop_overruled(&mut said, |(_, verdict)| verdict.basis);
     said.sort_by_key(|(_, verdict)| Reverse(weight(&verdict.brief())));
     let mut said = said.into_iter();
     let (_, mut verdict) = said.next()?;

@@ -5,7 +5,7 @@ use gillnet_detect::scan::Risk;
 use gillnet_ledger::Address;
 
 use super::{Follower, Listener, Update};
-use crate::alerts::{Review, is_seen};
+use crate::alerts::Review;
 use crate::fill::Filler;
 use crate::outlet::Courier;
 use crate::store::{Stamp, Store};
@@ -36,6 +36,11 @@ impl Follower {
         let reloaded = self.store.tip()?.is_none();
         if reloaded {
             self.window.load(&self.store, 0, self.origin()?.chain(Some(Stamp::of(block))), &self.monitor)?;
+        }
+        if !block.traced && std::mem::take(&mut self.expects_traces) {
+            let number = block.header.number;
+            self.monitor
+                .log(&format!("the node gave no traces for block {number}, so internal transfers may be missing"));
         }
         let touched = self.window.extend(block);
         let events = self.commit(
@@ -104,7 +109,7 @@ impl Follower {
     fn review_all(&mut self, listener: Listener) -> Result<(), Error> {
         let flagged = {
             let judge = self.window.read();
-            self.store.atomically(|| self.store.forget_alerts(|address| !is_seen(&judge, address)))?;
+            self.store.atomically(|| self.store.forget_alerts(|address| !judge.has_seen(address)))?;
             judge.flagged()
         };
         self.review(flagged, true, listener)
@@ -148,7 +153,7 @@ impl Follower {
         let (origin, tip) = (self.store.origin()?, self.store.tip()?);
         let mut status = self.handle.lock();
         status.chain = origin.map(|origin| origin.id);
-        (status.block, status.block_time) = tip.map(|tip| (tip.number, tip.time)).unzip();
+        status.block = tip.map(|tip| tip.number);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ mod changes;
 
 use std::path::Path;
 use std::sync::{Arc, RwLock};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use gillnet_chain::Node;
 use gillnet_detect::Model;
@@ -52,6 +52,8 @@ pub struct Follower {
     identified: bool,
     /// Whether anything has gone well in this run.
     has_followed: bool,
+    /// Until the first block without traces has been reported.
+    expects_traces: bool,
     /// How many steps in a row have met trouble.
     troubles: u32,
     /// Rows written since the last checkpoint.
@@ -74,6 +76,7 @@ impl Follower {
         // Nothing is deleted until a node has shown that this is the right store.
         window.load(&store, store.first_kept(settings.retention)?, store.chain()?, &monitor)?;
         handle.announce(store.latest_cursor()?);
+        let expects_traces = node.wants_traces;
         let (source, couriers) = (Source::new(node, handle.clone()), Vec::new());
         let follower = Self {
             source,
@@ -85,6 +88,7 @@ impl Follower {
             monitor,
             identified: false,
             has_followed: false,
+            expects_traces,
             troubles: 0,
             unsynced: 0,
             store,
@@ -226,6 +230,8 @@ impl Follower {
             None if before >= WARN_AFTER => self.monitor.log("the node can be followed again"),
             _ => {}
         }
-        self.handle.lock().trouble = trouble;
+        let mut status = self.handle.lock();
+        status.troubled_since = trouble.as_ref().map(|_| status.troubled_since.unwrap_or_else(SystemTime::now));
+        status.trouble = trouble;
     }
 }

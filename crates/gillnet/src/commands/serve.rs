@@ -1,6 +1,7 @@
 use std::io::Write;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gillnet_chain::{Explorer, Node};
 use gillnet_detect::scan::{Judge, Options};
@@ -20,7 +21,7 @@ const DEFAULT_STORE: &str = "gillnet-chain.sqlite";
 #[command(
     after_help = "Example:\n  gillnet serve dump.parquet --rpc http://127.0.0.1:8545\n  \
         curl http://127.0.0.1:8080/v1/accounts/0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed",
-    mut_arg("store", |store| store.default_value(DEFAULT_STORE))
+    mut_arg("store", |store| store.help(format!("The SQLite file of blocks and alerts [default: {DEFAULT_STORE}]")))
 )]
 pub(crate) struct Serve {
     /// Files, folders, or - for standard input
@@ -75,8 +76,11 @@ impl Serve {
     }
 
     fn sources(&self, context: &Context) -> Result<Sources, Error> {
-        let node = self.node.optional()?;
-        if node.is_none() && self.following.store.as_deref() != Some(Path::new(DEFAULT_STORE)) {
+        // Other tools have people set ETH_RPC_URL for good, which is no wish to follow a chain beside some files.
+        let store = self.following.store.as_deref();
+        let follows = self.inputs.is_empty() || self.node.rpc.is_some() || store.is_some();
+        let node = if follows { self.node.optional()? } else { None };
+        if node.is_none() && store.is_some() {
             let usage = "--store needs a node\n  hint: pass --rpc URL, or give the store as an INPUT";
             return Err(Error::Usage(usage.into()));
         }
@@ -88,13 +92,17 @@ impl Serve {
             let ledger = self.reading.read(&self.inputs, context)?;
             Judge::new(ledger, &model, &Options { accounts, ..options.clone() }, &context.monitor)
         }?;
-        let explorer = self.explorer(node.as_ref(), files.ledger().chain(), context)?;
+        let explorer = self.explorer(node.as_ref(), files.ledger().chain(), context)?.map(Arc::new);
         if self.inputs.is_empty() && node.is_none() && explorer.is_none() {
             context
                 .monitor
                 .note("with no INPUT, --rpc or ETHERSCAN_API_KEY, only uploads and your lists can be judged");
         }
-        let follow = |node| self.following.open(node, &self.explorer, (model.clone(), options.clone()), None, context);
+        // Lookups and fill-ins keep to one rate limit.
+        let (store, shared) = (store.unwrap_or(Path::new(DEFAULT_STORE)), explorer.clone());
+        let for_fill_ins = Box::new(move |chain| Ok(shared.filter(|explorer| explorer.chain == chain)));
+        let follow =
+            |node| self.following.open((node, store), for_fill_ins, (model.clone(), options.clone()), None, context);
         let follower = node.map(follow).transpose()?;
         Ok(Sources { model, options, files, follower, explorer, notes: context.monitor.notes() })
     }

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use gillnet_detect::scan::Options;
 use gillnet_watch::Outlet;
 
@@ -24,7 +26,11 @@ impl Watch {
     pub(super) fn run(&self, context: &Context) -> Result<(), Error> {
         let node = self.node.open()?;
         let (judging, output) = (self.judging.load(Options::default(), context)?, Outlet::lines(std::io::stdout()));
-        let follower = self.following.open(node, &self.explorer, judging, Some(output), context)?;
+        let missing = "following a chain needs a store\n  hint: pass --store FILE; a new one is made";
+        let store = self.following.store.as_deref().ok_or_else(|| Error::Usage(missing.into()))?;
+        let flags = self.explorer.clone();
+        let explorer = Box::new(move |chain| Ok(flags.optional(chain)?.map(Arc::new)));
+        let follower = self.following.open((node, store), explorer, judging, Some(output), context)?;
 
         let handle = follower.handle();
         stop_gently(move || handle.stop());

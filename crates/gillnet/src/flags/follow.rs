@@ -1,6 +1,6 @@
 //! Flags that say how to follow a chain, for `watch` and `serve`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,10 +8,10 @@ use gillnet_chain::Node;
 use gillnet_detect::Model;
 use gillnet_detect::scan::{Options, Risk};
 use gillnet_io::{LedgerFormat, Source, write_ledger};
-use gillnet_watch::{FillIn, Follower, Outlet, Retention, Settings, is_store, read_store};
+use gillnet_watch::{FillIn, Follower, OpenExplorer, Outlet, Retention, Settings, is_store, read_store};
 
 use super::blocks::block_number;
-use super::{ExplorerFlags, risk};
+use super::risk;
 use crate::output::check_destination;
 use crate::{Context, Error};
 
@@ -55,21 +55,18 @@ impl FollowFlags {
     /// Opens the store. Alerts go to the webhook, and to `output` if there is one.
     pub(crate) fn open(
         &self,
-        node: Node,
-        explorer: &ExplorerFlags,
+        (node, store): (Node, &Path),
+        explorer: Box<OpenExplorer>,
         (model, options): (Model, Options),
         output: Option<Outlet>,
         context: &Context,
     ) -> Result<Follower, Error> {
-        let missing = "following a chain needs a store\n  hint: pass --store FILE; a new one is made";
-        let store = self.store.as_deref().ok_or_else(|| Error::Usage(missing.into()))?;
         check_destination(store, &[])?;
         if self.from.zip(self.until).is_some_and(|(from, until)| from > until) {
             return Err(Error::Usage("--from is later than --until".into()));
         }
         let webhook = self.webhook.as_deref().filter(|url| !url.is_empty()).map(Outlet::webhook).transpose()?;
-        let explorer = explorer.clone();
-        let fill_in = FillIn { explorer: Box::new(move |chain| Ok(explorer.optional(chain)?)), hourly: self.fill_ins };
+        let fill_in = FillIn { explorer, hourly: self.fill_ins };
         let settings = Settings {
             from: self.from,
             until: self.until,

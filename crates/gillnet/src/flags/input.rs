@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use gillnet_io::{ColumnChoice, DateOrder, DecimalMark, ReadOptions, Unit, parse_time};
-use gillnet_ledger::{Address, Chain, Labels, Ledger, Time};
+use gillnet_ledger::{Address, Labels, Ledger, Time};
 
 use crate::{Context, Error};
 
@@ -61,11 +61,7 @@ impl ReadFlags {
         let sources = context.sources(inputs).into_iter().map(super::opened).collect::<Result<_, _>>()?;
         let loaded = self.with(context, |options| gillnet_io::read_memory(sources, options))?;
         loaded.notes.into_iter().for_each(|note| context.monitor.note(note));
-        // `--chain 1` cannot make mainnet of blocks that show otherwise.
-        Ok(match self.chain.map(Chain::from_id) {
-            Some(other @ Chain::Other(_)) => loaded.ledger.with_chain(other),
-            _ => loaded.ledger,
-        })
+        Ok(loaded.ledger.said_to_be_on(self.chain))
     }
 }
 

@@ -39,9 +39,9 @@ impl ExplorerFlags {
 
 #[derive(Args)]
 pub(crate) struct NodeFlags {
-    /// A node's JSON-RPC endpoint, over http or https
-    #[arg(long, value_name = "URL", env = "ETH_RPC_URL", hide_env_values = true, help_heading = "Node")]
-    rpc: Option<String>,
+    /// A node's JSON-RPC endpoint, over http or https [default: ETH_RPC_URL]
+    #[arg(long, value_name = "URL", help_heading = "Node")]
+    pub(crate) rpc: Option<String>,
     /// Do not ask the node for traces, which show internal transfers but are slow or cost extra
     #[arg(long, help_heading = "Node")]
     no_traces: bool,
@@ -55,7 +55,8 @@ impl NodeFlags {
 
     /// `None` where the user named no node.
     pub(crate) fn optional(&self) -> Result<Option<Node>, Error> {
-        let node = self.rpc.as_deref().filter(|url| !url.trim().is_empty()).map(Node::new).transpose()?;
+        let url = self.rpc.clone().or_else(|| std::env::var("ETH_RPC_URL").ok());
+        let node = url.as_deref().filter(|url| !url.trim().is_empty()).map(Node::new).transpose()?;
         Ok(node.map(|node| if self.no_traces { node.without_traces() } else { node }))
     }
 }

@@ -8,17 +8,17 @@ use crate::etherscan::{Rows, refusal};
 use crate::support::{DAY, Pay, START, Scratch, address, csv, miner, pay, phisher, wait_for};
 use crate::watch::node::{FIRST, Fault, KEY, Node};
 
-fn start(scratch: &Scratch, node: &Node, arguments: &str) -> Server {
+pub(super) fn start(scratch: &Scratch, node: &Node, arguments: &str) -> Server {
     let server = Server::start(scratch, &format!("--rpc {} --from {FIRST} --poll 10ms {arguments}", node.url));
     reach(&server, node);
     server
 }
 
-fn reach(server: &Server, node: &Node) {
+pub(super) fn reach(server: &Server, node: &Node) {
     wait_for("the node's head", || (server.get("/v1/status")["chain"]["block"] == node.head()).then_some(()));
 }
 
-fn mine_each(node: &Node, mut payments: Vec<Pay>) {
+pub(super) fn mine_each(node: &Node, mut payments: Vec<Pay>) {
     payments.sort_by_key(|payment| payment.time);
     payments.chunks(1).for_each(|payment| drop(node.mine(payment)));
 }

@@ -8,6 +8,7 @@ mod guards;
 mod limits;
 mod lookups;
 mod screening;
+mod sources;
 mod uploads;
 
 use crate::support::{START, Scratch, csv, miner, phisher};
