@@ -47,7 +47,7 @@ pub struct Transaction {
     pub hash: Option<TxHash>,
     pub block: Option<u32>,
     /// What moved, if not ETH.
-    pub token: Option<TokenAmount>,
+    pub token: Option<Box<TokenAmount>>,
     /// Whether a rule's finding rests on it.
     pub proof: bool,
     /// Whether an attacker planted it: a forged log, or a poisoner's dust.
@@ -118,7 +118,7 @@ impl Transaction {
             wei: columns.wei[at],
             hash: columns.hash.get(row),
             block: columns.block.get(row),
-            token: columns.token.get(row).map(|(token, amount)| TokenAmount::new(token, amount)),
+            token: columns.token.get(row).map(|(token, amount)| Box::new(TokenAmount::new(token, amount))),
             proof: false,
             planted: ledger.is_planted(row),
         }

@@ -66,6 +66,8 @@ impl Judge {
         let tier = self.model.card.tiers.of(risk).filter(|_| basis == Some(Basis::Model));
         let mut not_checked = self.rules.not_run(&self.ledger);
         not_checked.splice(..0, standing.by_model.is_err().then_some("the model"));
+        // A large scan holds millions of verdicts, and a copy has no spare capacity.
+        let (reasons, not_checked) = (reasons.clone(), not_checked.clone());
         Verdict {
             address,
             score: standing.score,

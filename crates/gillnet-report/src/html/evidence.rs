@@ -64,7 +64,7 @@ fn transactions(source: &dyn Source, transactions: &[&Transaction]) -> Markup {
     let rows = html! { @for transaction in transactions { tr {
         td { (minute(transaction.time)) }
         td data-sort=(transaction.wei) {
-            (amount(transaction.wei, transaction.token.as_ref()))
+            (amount(transaction.wei, transaction.token.as_deref()))
             @if transaction.planted { " " span.badge.medium title="Forged, or dust from a poisoner: no real payment" { "planted" } }
         }
         td {

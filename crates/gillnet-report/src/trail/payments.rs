@@ -83,7 +83,7 @@ pub(super) fn by_party(payments: impl Iterator<Item = Payment>) -> [Vec<Party>; 
         let new = Party { address, first: time, sum: Sum::default() };
         let party = sides[usize::from(sent)].entry(address).or_insert(new);
         party.first = party.first.min(time);
-        party.sum.add(wei, token, 1);
+        party.sum.add(wei, token.map(|token| *token), 1);
     }
     sides.map(|side| {
         let mut parties: Vec<Party> = side.into_values().collect();
