@@ -30,6 +30,7 @@ def benchmarks(gillnet: Path, python: Path, shared: Path, folder: Path) -> dict[
         "rules": [["rules.py", gillnet, *sorted(txlist.glob("*.parquet"))]],
         "reading": [["reading.py", gillnet]],
         "networks": [["networks.py", gillnet, fishing, txlist, python]],
+        "kernels": [["kernels.py", gillnet, shared]],
         "scale": [["scale.py", gillnet, rntn, folder, *parts]],
         "fetch": [["fetch.py", gillnet, shared]],
         "watch": [["watch.py", gillnet, shared, folder / "watch.db"]],
