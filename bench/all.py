@@ -16,7 +16,7 @@ BENCH = Path(__file__).resolve().parent
 SPARK_SIZES = (1_000_000, 10_000_000)
 PACKAGE = ["./python", "--requirement", "python/tests/requirements.txt"]
 EXTRA_NEEDS = {"rntn": ["ensmallen"], "networks": ["torch", "torch-geometric"]}
-EXTRA_NEEDS |= dict.fromkeys(("python", "spark", "hub"), PACKAGE)
+EXTRA_NEEDS |= dict.fromkeys(("python", "interfaces", "spark", "hub"), PACKAGE)
 Commands = list[list[str | Path]]
 
 
@@ -37,6 +37,7 @@ def benchmarks(gillnet: Path, python: Path, shared: Path, folder: Path) -> dict[
         "serve": [["serve.py", gillnet, shared], ["serve.py", gillnet, shared, "--follow"]],
         "page": [["page.py", gillnet]],
         "python": [["python.py", gillnet, txlist / "transactions.parquet"]],
+        "interfaces": [["interfaces.py", gillnet, txlist / "transactions.parquet"]],
         "spark": [["spark.py", folder / f"spark-{size}", "--transfers", str(size)] for size in SPARK_SIZES],
         "hub": [["hub.py", "100000000"]],
     }

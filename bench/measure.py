@@ -1,10 +1,12 @@
 """What the benchmarks share: running a command for its time and memory, and printing ratios."""
 
+import http.client
 import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +32,29 @@ def run(command: Sequence[str | Path], keep_output: bool = True) -> Run:
 
 def fastest(command: Sequence[str | Path], repeats: int) -> float:
     return min(run(command, keep_output=False).seconds for _ in range(repeats))
+
+
+@contextmanager
+def serving(gillnet: Path, data: Path) -> Iterator[http.client.HTTPConnection]:
+    command: list[str | Path] = [gillnet.resolve(), "serve", "--quiet", data.resolve(), "--listen", "127.0.0.1:0"]
+    # With no environment, no key or node of the user's is used.
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, env={}, stderr=subprocess.PIPE, text=True) as server,
+    ):
+        try:
+            assert server.stderr
+            yield http.client.HTTPConnection(server.stderr.readline().strip().rpartition("//")[2])
+        finally:
+            server.terminate()
+
+
+def ask(server: http.client.HTTPConnection, link: str, method: str = "GET", body: str | None = None) -> bytes:
+    server.request(method, link, body)
+    response = server.getresponse()
+    if response.status != 200:
+        raise SystemExit(f"{method} {link}: {response.status}")
+    return response.read()
 
 
 def show(name: str, theirs: float, ours: float, unit: str = "s") -> None:

@@ -9,27 +9,22 @@ import tempfile
 import time
 from pathlib import Path
 
+from measure import ask, serving
+
 REPEATS = 20
 
 
 def measure(server: http.client.HTTPConnection) -> None:
-    def ask(link: str, method: str = "GET", body: str | None = None) -> bytes:
-        server.request(method, link, body)
-        response = server.getresponse()
-        if response.status != 200:
-            raise SystemExit(f"{method} {link}: {response.status}")
-        return response.read()
-
     def show(name: str, links: list[str], method: str = "GET", body: str | None = None) -> None:
         times = []
         for link in links:
             start = time.perf_counter()
-            ask(link, method, body)
+            ask(server, link, method, body)
             times.append(1000 * (time.perf_counter() - start))
         print(f"{name:36} median {statistics.median(times):6.1f} ms, longest {max(times):6.1f} ms")
 
-    queue = json.loads(ask(f"/v1/queue?basis=model&limit={REPEATS}"))
-    print(json.loads(ask("/v1/status"))["files"], queue["counts"])
+    queue = json.loads(ask(server, f"/v1/queue?basis=model&limit={REPEATS}"))
+    print(json.loads(ask(server, "/v1/status"))["files"], queue["counts"])
     accounts = [account["address"] for account in queue["accounts"]]
     # No link is asked for twice, so no cache helps.
     for name, query, total in [
@@ -49,14 +44,8 @@ def main() -> None:
     gillnet, size = args.gillnet.resolve(), f"--accounts {args.accounts} --transfers {5 * args.accounts}"
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([gillnet, *f"simulate --quiet {size} -o .".split()], cwd=folder, check=True)
-        command = [gillnet, "serve", "--quiet", "transactions.csv", "--listen", "127.0.0.1:0"]
-        # With no environment, no key or node of the user's is used.
-        with subprocess.Popen(command, cwd=folder, env={}, stderr=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stderr
-                measure(http.client.HTTPConnection(server.stderr.readline().strip().rpartition("//")[2]))
-            finally:
-                server.terminate()
+        with serving(gillnet, Path(folder) / "transactions.csv") as server:
+            measure(server)
 
 
 if __name__ == "__main__":

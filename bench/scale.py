@@ -12,6 +12,7 @@ import runpy
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import polars as pl
@@ -82,7 +83,9 @@ class Bench:
 
     def odd_shapes(self) -> None:
         for name in shapes.SHAPES:
-            path = shapes.write(name, self.folder / name)
+            # A child's peak memory starts from its parent's, so this process must stay small.
+            with ProcessPoolExecutor(1) as apart:
+                path = apart.submit(shapes.write, name, self.folder / name).result()
             self.time(f"{name}: inspect", "inspect", path)
             self.time(f"{name}: convert", "convert", path, "--format", "parquet")
             self.time(f"{name}: scan", "scan", path, "--format", "csv")
