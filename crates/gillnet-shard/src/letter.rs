@@ -44,8 +44,7 @@ impl Outbox {
 
     pub(crate) fn send(&mut self, shards: impl IntoIterator<Item = u32>, message: &Message) {
         self.encoded.clear();
-        self.encoded =
-            postcard::to_extend(message, std::mem::take(&mut self.encoded)).expect("a message is plain data");
+        postcard::to_extend(message, &mut self.encoded).expect("a message is plain data");
         for shard in shards {
             let letter = &mut self.open[shard as usize];
             if letter.len() + self.encoded.len() > LETTER_BYTES {

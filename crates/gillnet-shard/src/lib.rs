@@ -43,7 +43,7 @@ pub enum Error {
     #[error("there are no transfers")]
     NoTransfers,
     #[error("a shard was sent damaged data, or data from another version of Gillnet: {0}")]
-    Letter(#[from] postcard::Error),
+    Letter(#[from] postcard::DeserializerError<postcard::UnexpectedEnd, std::convert::Infallible>),
     #[error("a shard cannot use its temporary file: {0}")]
     Spool(#[from] std::io::Error),
     #[error(transparent)]

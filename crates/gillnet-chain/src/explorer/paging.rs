@@ -58,7 +58,7 @@ impl Explorer {
     ) -> Result<List, Error> {
         let address = format!("{address:#x}");
         let mut pager = Pager { explorer: self, journal, action, address, timeouts: 0, list: List::default() };
-        let (mut spans, mut rows, mut bytes) = (vec![0..=last_block], 0, 0);
+        let (mut spans, mut rows, mut bytes) = (vec![RangeInclusive::new(0, last_block)], 0, 0);
         while rows < most_rows && bytes < MOST_BYTES {
             let Some(span) = spans.pop() else { break };
             for row in pager.newest(span, &mut spans)? {

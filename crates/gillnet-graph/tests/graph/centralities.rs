@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use gillnet_graph::{Accuracy, Digraph, PathCentralities, PathSettings, assortativity, pagerank, path_centralities};
 
 use crate::{QUIET, assert_close, on_threads, plain, random_events};
@@ -138,7 +140,7 @@ fn samples_are_near_the_truth_and_unbiased() {
     let (exact, mut mean) = (paths(&graph), vec![0.0; 2000]);
     for seed in 0..25 {
         let found = path_centralities(&graph, &PathSettings { budget: 2_000_000, seed }, QUIET);
-        assert!(matches!(found.accuracy, Accuracy::Sampled { searches, of } if searches * 5 < of));
+        assert_matches!(found.accuracy, Accuracy::Sampled { searches, of } if searches * 5 < of);
         assert_close(&found.betweenness, &exact.betweenness, 0.15);
         assert_close(&found.closeness, &exact.closeness, 0.1);
         mean.iter_mut().zip(found.betweenness).for_each(|(mean, paths)| *mean += paths / 25.0);

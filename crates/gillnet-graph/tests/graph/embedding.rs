@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::sync::Mutex;
 
 use gillnet_graph::{Bias, Embedding, EmbeddingError, EmbeddingSettings, WeightedGraph, embed};
@@ -103,7 +104,7 @@ fn bytes_round_trip_and_damage_is_refused() {
     assert_eq!(Embedding::from_bytes(&bytes).unwrap(), embedding);
     assert!((0..bytes.len()).all(|end| Embedding::from_bytes(&bytes[..end]).is_err()));
     bytes.extend([0xFF; 2]);
-    assert!(matches!(Embedding::from_bytes(&bytes), Err(EmbeddingError::Length { found: 274, expected: 272 })));
+    assert_matches!(Embedding::from_bytes(&bytes), Err(EmbeddingError::Length { found: 274, expected: 272 }));
     bytes.drain(bytes.len() - 4..bytes.len() - 2);
-    assert!(matches!(Embedding::from_bytes(&bytes), Err(EmbeddingError::Value)));
+    assert_matches!(Embedding::from_bytes(&bytes), Err(EmbeddingError::Value));
 }

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use gillnet_graph::{Embedding, EmbeddingError, EmbeddingSettings, Event, WeightedGraph, embed};
 
 use crate::embedding::{recovered, small, vectors};
@@ -59,6 +61,6 @@ fn a_wrong_map_is_refused() {
     let (embedding, _) = stored(&planted(16, 4), 16, 0);
     for map in [&[None][..], &[None, Some(16)]] {
         let refusal = embedding.fold_in(&WeightedGraph::new(2, []), map, QUIET);
-        assert!(matches!(refusal, Err(EmbeddingError::Map { nodes: 2, stored: 16 })));
+        assert_matches!(refusal, Err(EmbeddingError::Map { nodes: 2, stored: 16 }));
     }
 }

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::limits::TITLE_LINES;
 use crate::schema::{Dialect, Plan, Trait, Unrecognised};
 
-pub(crate) const SEPARATORS: [u8; 4] = [b',', b'\t', b';', b'|'];
+pub(crate) const SEPARATORS: [u8; 4] = *b",\t;|";
 const HEADER_BYTES: usize = 1 << 17;
 
 impl Record for ZeroCopyByteRecord<'_> {

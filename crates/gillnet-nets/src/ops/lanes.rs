@@ -23,6 +23,7 @@ pub(super) fn add<const N: usize>(to: &mut [f32], from: [&[f32]; N], term: impl 
 
 /// The sum of `term` of the values at each place in `from`, which are at least as long as the first.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "one place is read in every slice")]
 pub(super) fn sum<const N: usize>(from: [&[f32]; N], term: impl Fn([f32; N]) -> f32) -> f32 {
     let from = from_fn::<_, N, _>(|slice| from[slice][..from[0].len()].as_chunks::<8>());
     let mut sums = [0.0; 8];

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use gillnet_detect::scan::{Basis, Verdict};
 use gillnet_ledger::Coverage;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::evidence::{evidence, losses};
 use super::inline::{address, category, sentence, sentence_with};
@@ -16,13 +16,13 @@ use crate::wording;
 /// What a page adds to an account.
 #[derive(Default)]
 pub struct Slots {
-    pub beside_address: Markup,
-    pub under_reasons: Markup,
+    pub beside_address: Html,
+    pub under_reasons: Html,
     /// Its [`super::flow`], with any controls.
-    pub flow: Markup,
+    pub flow: Html,
 }
 
-pub fn account(source: &dyn Source, verdict: &Verdict, trail: &Trail, slots: Slots) -> Markup {
+pub fn account(source: &dyn Source, verdict: &Verdict, trail: &Trail, slots: Slots) -> Html {
     let ledger = source.ledger(verdict.address);
     let mut seen = BTreeSet::new();
     let imitations = verdict.findings.iter().filter_map(|finding| finding.imitation.as_ref());
@@ -59,7 +59,7 @@ pub fn basis(basis: Basis) -> &'static str {
     }
 }
 
-fn facts(verdict: &Verdict) -> Markup {
+fn facts(verdict: &Verdict) -> Html {
     let seen = match verdict.coverage {
         Some(Coverage::Whole) => "all of it",
         Some(Coverage::Window) => "a window of time",

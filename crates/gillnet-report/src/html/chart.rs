@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gillnet_detect::study::Figure;
 use gillnet_features::words;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::wording;
 
@@ -42,7 +42,7 @@ impl Scale {
 }
 
 /// Horizontal grid lines with their labels.
-fn rules(x: &Scale, y: &Scale, label: impl Fn(f64) -> String) -> Markup {
+fn rules(x: &Scale, y: &Scale, label: impl Fn(f64) -> String) -> Html {
     html! { @for tick in y.ticks() {
         line.grid x1=(x.pixels.start) x2=(x.pixels.end) y1=(y.at(tick)) y2=(y.at(tick)) {}
         text x=(x.pixels.start - 6.0) y=(y.at(tick) + 4.0) text-anchor="end" { (label(tick)) }
@@ -53,7 +53,7 @@ pub(super) fn colour(series: usize) -> String {
     format!("color: oklch(0.6 0.15 {})", (250 + series * 137) % 360)
 }
 
-pub(super) fn legend<'a>(names: impl IntoIterator<Item = &'a str>) -> Markup {
+pub(super) fn legend<'a>(names: impl IntoIterator<Item = &'a str>) -> Html {
     html! { p.legend { @for (series, name) in names.into_iter().enumerate() { span style=(colour(series)) { (name) } } } }
 }
 
@@ -66,7 +66,7 @@ pub(super) struct Plot<'a> {
 }
 
 impl Plot<'_> {
-    pub(super) fn draw(&self) -> Markup {
+    pub(super) fn draw(&self) -> Html {
         let end = |axis: fn(&(f64, f64)) -> f64| {
             self.series.iter().flat_map(|series| &series.1).map(axis).fold(1.0, f64::max).ceil()
         };
@@ -101,7 +101,7 @@ impl Plot<'_> {
 }
 
 /// A bar for each labelled figure, with its interval as an error bar.
-pub(super) fn bars(figures: &[(&str, &Figure)]) -> Markup {
+pub(super) fn bars(figures: &[(&str, &Figure)]) -> Html {
     const ROW: f64 = 24.0;
     let reach = |figure: &Figure| figure.interval.map_or(figure.value, |interval| interval.high);
     let labels = 14.0 + 6.6 * figures.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0).min(46) as f64;

@@ -3,7 +3,7 @@
 use gillnet_detect::scan::{Evidence, Grant, Risk, Transaction, Verdict};
 use gillnet_features::words::counted;
 use gillnet_ledger::{ApprovalKind, Time, TxHash};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::inline::{address, amount, amounts};
 use super::sortable;
@@ -14,7 +14,7 @@ const MOST_VICTIMS: usize = 10;
 const TOKENS_SHOWN: usize = 3;
 
 /// The verdict's victims paid ETH. Those who lost tokens to a rule's suspect are among the trail's payers.
-pub(super) fn losses(source: &dyn Source, verdict: &Verdict, trail: &Trail) -> Markup {
+pub(super) fn losses(source: &dyn Source, verdict: &Verdict, trail: &Trail) -> Html {
     let Some(evidence) = verdict.evidence.as_deref().filter(|_| verdict.risk >= Risk::Medium) else { return html! {} };
     let lost_ether = |payer: &Party| evidence.victims.iter().any(|victim| victim.address == payer.address);
     let lost_tokens = |payer: &Party| {
@@ -50,7 +50,7 @@ pub(super) fn losses(source: &dyn Source, verdict: &Verdict, trail: &Trail) -> M
 }
 
 /// A rule's proof is in plain view, and the largest transfers are a click away.
-pub(super) fn evidence(source: &dyn Source, evidence: &Evidence) -> Markup {
+pub(super) fn evidence(source: &dyn Source, evidence: &Evidence) -> Html {
     let (proof, largest): (Vec<_>, Vec<_>) = evidence.transactions.iter().partition(|transaction| transaction.proof);
     html! { @if !evidence.transactions.is_empty() || !evidence.approvals.is_empty() { section.evidence {
         h3 { "Evidence" }
@@ -60,7 +60,7 @@ pub(super) fn evidence(source: &dyn Source, evidence: &Evidence) -> Markup {
     } } }
 }
 
-fn transactions(source: &dyn Source, transactions: &[&Transaction]) -> Markup {
+fn transactions(source: &dyn Source, transactions: &[&Transaction]) -> Html {
     let rows = html! { @for transaction in transactions { tr {
         td { (minute(transaction.time)) }
         td data-sort=(transaction.wei) {
@@ -79,7 +79,7 @@ fn transactions(source: &dyn Source, transactions: &[&Transaction]) -> Markup {
     sortable(["Time, UTC", "Amount", "Accounts", "Transaction"], rows)
 }
 
-fn approvals(source: &dyn Source, approvals: &[Grant]) -> Markup {
+fn approvals(source: &dyn Source, approvals: &[Grant]) -> Html {
     let rows = html! { @for approval in approvals { tr {
         td { (minute(approval.time)) }
         td { @match approval.kind {
@@ -102,10 +102,10 @@ fn minute(time: Time) -> String {
     date(time, "%Y-%m-%d %H:%M")
 }
 
-fn line(label: &str, content: Markup) -> Markup {
+fn line(label: &str, content: Html) -> Html {
     html! { .line { small { (label) } " " (content) } }
 }
 
-fn place(hash: Option<TxHash>, block: Option<u32>) -> Markup {
+fn place(hash: Option<TxHash>, block: Option<u32>) -> Html {
     html! { @if let Some(hash) = hash { code.hash { (hash) } } @else if let Some(block) = block { "in block " (block) } }
 }

@@ -3,7 +3,7 @@
 use gillnet_detect::scan::Brief;
 use gillnet_features::words::{counted, grouped};
 use gillnet_ledger::Address;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::inline::{address, amounts, badges};
 use crate::trail::{Party, ROWS_A_HOP, Source, Stop, Sum, Trail, as_major};
@@ -13,7 +13,7 @@ const PAYERS_SHOWN: usize = 4;
 const TOKENS_SHOWN: usize = 2;
 
 /// `follow` gives the link that follows one more account, where the page can.
-pub fn flow(source: &dyn Source, trail: &Trail, follow: &dyn Fn(Address) -> Option<String>) -> Markup {
+pub fn flow(source: &dyn Source, trail: &Trail, follow: &dyn Fn(Address) -> Option<String>) -> Html {
     let subject = trail.stops[0].address.to_string();
     let payees = trail.stops.iter().filter_map(|stop| stop.onward.as_ref()).flat_map(|onward| &onward.payees);
     let Some(largest) = payees.chain(&trail.payers).map(|party| party.sum.weight()).reduce(f64::max) else {
@@ -68,11 +68,11 @@ pub fn flow(source: &dyn Source, trail: &Trail, follow: &dyn Fn(Address) -> Opti
     }
 }
 
-fn account(source: &dyn Source, at: Address, brief: Option<Brief>) -> Markup {
+fn account(source: &dyn Source, at: Address, brief: Option<Brief>) -> Html {
     html! { (address(source, at)) @if let Some(brief) = brief { (badges(brief)) } }
 }
 
-fn reached(source: &dyn Source, trail: &Trail, stop: &Stop, follow: &dyn Fn(Address) -> Option<String>) -> Markup {
+fn reached(source: &dyn Source, trail: &Trail, stop: &Stop, follow: &dyn Fn(Address) -> Option<String>) -> Html {
     let is_subject = stop.address == trail.stops[0].address;
     let (is_latest, is_cash_out) = (!is_subject && stop.address == trail.latest(), !is_subject && stop.is_cash_out());
     html! { .stop.subject[is_subject].latest[is_latest].cash-out[is_cash_out] data-stop=(stop.address) {

@@ -6,7 +6,7 @@ use gillnet_features::Workspace;
 use gillnet_features::words::{counted, percent};
 use gillnet_graph::{Digraph, SampleSettings, sample_neighbourhoods};
 use gillnet_ledger::{Label, Labels};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::chart::{Plot, Scale};
 use super::page;
@@ -38,7 +38,7 @@ pub fn graph(workspace: &Workspace, labels: &Labels) -> String {
     page("The transaction graph", &workspace.monitor.notes(), body)
 }
 
-fn picture(workspace: &Workspace, labels: &Labels) -> Markup {
+fn picture(workspace: &Workspace, labels: &Labels) -> Html {
     let graph = workspace.digraph();
     let address = |node: u32| workspace.ledger.address(workspace.active_accounts()[node as usize]);
     // Nodes are in order of address, so the first few are as good as a random draw.

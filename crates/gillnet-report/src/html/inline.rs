@@ -4,7 +4,7 @@ use gillnet_detect::scan::{Brief, Category, Risk, TokenAmount};
 use gillnet_features::words::{counted, number};
 use gillnet_io::terminal_safe;
 use gillnet_ledger::{Address, Wei};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::trail::{Source, Sum, as_major};
 use crate::wording::{ether, quantity};
@@ -13,15 +13,15 @@ use crate::wording::{ether, quantity};
 const SYMBOL_CHARS: usize = 40;
 
 /// In EIP-55, whole, and a link if the account has a verdict to read.
-pub(super) fn address(source: &dyn Source, address: Address) -> Markup {
+pub(super) fn address(source: &dyn Source, address: Address) -> Html {
     linked(source, address, html! { code { (address) } })
 }
 
-pub(super) fn linked(source: &dyn Source, address: Address, content: Markup) -> Markup {
+pub(super) fn linked(source: &dyn Source, address: Address, content: Html) -> Html {
     html! { @if let Some(link) = source.link(address) { a href=(link) { (content) } } @else { (content) } }
 }
 
-pub fn badge(risk: Risk) -> Markup {
+pub fn badge(risk: Risk) -> Html {
     html! { span class={"badge " (risk)} { (risk) } }
 }
 
@@ -30,7 +30,7 @@ pub fn category(category: Category) -> String {
 }
 
 /// The risk, then the category where it adds something.
-pub(super) fn badges(brief: Brief) -> Markup {
+pub(super) fn badges(brief: Brief) -> Html {
     html! {
         (badge(brief.risk))
         @if let Some(name) = brief.category.filter(|&name| name != Category::Phishing) { " " span.badge.in { (category(name)) } }
@@ -38,11 +38,11 @@ pub(super) fn badges(brief: Brief) -> Markup {
 }
 
 /// A reason or a note, with its addresses in EIP-55 and its invisible or direction-changing characters spelled out.
-pub fn sentence(text: &str) -> Markup {
+pub fn sentence(text: &str) -> Html {
     sentence_with(text, |address| html! { code { (address) } })
 }
 
-pub(super) fn sentence_with(text: &str, show: impl Fn(Address) -> Markup) -> Markup {
+pub(super) fn sentence_with(text: &str, show: impl Fn(Address) -> Html) -> Html {
     // Split first: an escape such as `\u{200b}` must not be read as part of an address.
     let mut parts = text.split("0x");
     html! {
@@ -60,11 +60,11 @@ pub(super) fn sentence_with(text: &str, show: impl Fn(Address) -> Markup) -> Mar
 }
 
 /// Each run of letters beyond ASCII is isolated, so that right-to-left ones cannot reorder the numbers around them.
-fn plain(text: &str) -> Markup {
+fn plain(text: &str) -> Html {
     runs(&terminal_safe(text), |foreign| html! { bdi { (foreign) } })
 }
 
-fn runs(text: &str, foreign: impl Fn(String) -> Markup) -> Markup {
+fn runs(text: &str, foreign: impl Fn(String) -> Html) -> Html {
     let characters: Vec<char> = text.chars().collect();
     html! { @for run in characters.chunk_by(|a, b| a.is_ascii() == b.is_ascii()) {
         @let text = String::from_iter(run);
@@ -73,14 +73,14 @@ fn runs(text: &str, foreign: impl Fn(String) -> Markup) -> Markup {
 }
 
 /// Letters beyond ASCII are marked, as a counterfeit's pass for the real token's.
-fn symbol(symbol: &str) -> Markup {
+fn symbol(symbol: &str) -> Html {
     let start: String = symbol.chars().take(SYMBOL_CHARS).collect();
     let marked = |letters: String| html! { mark title=(letters.escape_unicode()) { bdi { (letters) } } };
     html! { span.symbol { "“" (runs(&terminal_safe(&start), marked)) @if start.len() < symbol.len() { "…" } "”" } }
 }
 
 /// Only a major token's real contract gets its symbol bare, so that no other passes for it, or for ether.
-fn token(token: &TokenAmount) -> Markup {
+fn token(token: &TokenAmount) -> Html {
     if let Some((major, whole)) = as_major(token) {
         return html! { (number(whole)) " " (major.symbol) };
     }
@@ -90,12 +90,12 @@ fn token(token: &TokenAmount) -> Markup {
     } }
 }
 
-pub(super) fn amount(wei: Wei, moved: Option<&TokenAmount>) -> Markup {
+pub(super) fn amount(wei: Wei, moved: Option<&TokenAmount>) -> Html {
     moved.map_or_else(|| html! { (ether(wei)) }, token)
 }
 
 /// The ETH and the first few tokens, an element each.
-pub(super) fn amounts(sum: &Sum, most_tokens: usize) -> Vec<Markup> {
+pub(super) fn amounts(sum: &Sum, most_tokens: usize) -> Vec<Html> {
     let tokens = sum.tokens();
     let rest = tokens.len().saturating_sub(most_tokens);
     let ether = (sum.wei > 0).then(|| html! { (ether(sum.wei)) });

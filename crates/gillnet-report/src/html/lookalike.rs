@@ -2,12 +2,12 @@
 
 use gillnet_detect::scan::Imitation;
 use gillnet_ledger::Address;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::inline::linked;
 use crate::trail::Source;
 
-pub(super) fn lookalike(source: &dyn Source, &Imitation { lookalike, imitated, .. }: &Imitation) -> Markup {
+pub(super) fn lookalike(source: &dyn Source, &Imitation { lookalike, imitated, .. }: &Imitation) -> Html {
     html! { figure.lookalike {
         small { "Lookalike" }
         (linked(source, lookalike, html! { code { (marked(lookalike, imitated)) } }))
@@ -17,7 +17,7 @@ pub(super) fn lookalike(source: &dyn Source, &Imitation { lookalike, imitated, .
 }
 
 /// The address, with the digits marked that are not the other's. EIP-55's capitals are no difference.
-fn marked(address: Address, other: Address) -> Markup {
+fn marked(address: Address, other: Address) -> Html {
     let (text, other) = (address.to_string(), other.to_string());
     let digits: Vec<_> = text.chars().zip(other.chars()).map(|(a, b)| (a, !a.eq_ignore_ascii_case(&b))).collect();
     html! { @for run in digits.chunk_by(|a, b| a.1 == b.1) {

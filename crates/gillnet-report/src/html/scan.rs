@@ -7,7 +7,7 @@ use gillnet_detect::Card;
 use gillnet_detect::scan::{Brief, Category, Risk, Scan, Tally, Verdict};
 use gillnet_features::words::{counted, grouped};
 use gillnet_ledger::{Address, Ledger};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::inline::{address, badge, category, sentence};
 use super::{Slots, account, assets, flow, page_with, sortable};
@@ -76,7 +76,7 @@ fn wants_card(verdict: &Verdict) -> bool {
     verdict.asked || verdict.risk >= Risk::Medium
 }
 
-fn card(report: &Report, verdict: &Verdict) -> Markup {
+fn card(report: &Report, verdict: &Verdict) -> Html {
     let mut trail = Trail::around(report, verdict);
     for _ in 0..if verdict.risk >= Risk::Medium { HOPS } else { 0 } {
         let Some(next) = trail.next_hop() else { break };
@@ -85,13 +85,13 @@ fn card(report: &Report, verdict: &Verdict) -> Markup {
     account(report, verdict, &trail, Slots { flow: flow(report, &trail, &|_| None), ..Slots::default() })
 }
 
-pub fn tally(&Tally { high, medium, low, unknown, victims, .. }: &Tally) -> Markup {
+pub fn tally(&Tally { high, medium, low, unknown, victims, .. }: &Tally) -> Html {
     let tiles = [("high", high), ("medium", medium), ("low", low), ("unknown", unknown)];
     let tiles = tiles.into_iter().map(|(name, count)| (name, name, count)).chain([("possible victims", "in", victims)]);
     html! { .tiles { @for (name, class, count) in tiles { div { b class=(class) { (grouped(count as u128)) } (name) } } } }
 }
 
 /// What the model's tiers mean.
-pub fn trust(card: &Card) -> Markup {
+pub fn trust(card: &Card) -> Html {
     html! { .soft { "How far to trust model " code { (sentence(&card.version)) } ":" ul { @for line in wording::tiers(&card.tiers) { li { (line) } } } } }
 }

@@ -2,7 +2,7 @@
 
 use gillnet_detect::evaluate::{Curves, Evaluation};
 use gillnet_detect::study::{Sheet, Study};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::chart::{Plot, bars};
 use super::{page, sortable};
@@ -32,7 +32,7 @@ pub fn evaluation(evaluation: &Evaluation) -> String {
     page(&study.title, &study.notes, body)
 }
 
-fn sheet(sheet: &Sheet) -> Markup {
+fn sheet(sheet: &Sheet) -> Html {
     let names = sheet.trials.iter().take(1).flat_map(|trial| &trial.figures).map(|figure| figure.name.as_str());
     let rows = html! { @for trial in &sheet.trials {
         tr { td { (trial.setting) } @for figure in &trial.figures { td data-sort=(figure.value) { (wording::figure(figure)) } } }

@@ -1,13 +1,13 @@
 //! An account's transfers over time, as the points that `assets/timeline.js` draws.
 
 use gillnet_ledger::{AccountId, Kind, Ledger, Row, eth};
-use maud::{Markup, html};
+use maud::{Html, html};
 use serde_json::json;
 
 /// A longer history is cut this many times by count, so that a burst keeps its detail, and as often by time.
 const CUTS: usize = 400;
 
-pub(super) fn timeline(ledger: &Ledger, account: AccountId) -> Option<Markup> {
+pub(super) fn timeline(ledger: &Ledger, account: AccountId) -> Option<Html> {
     let columns = ledger.columns();
     let is_token = |row: Row| columns.kind[row as usize] == Kind::Token && !columns.failed[row as usize];
     let is_ether = |row: Row| {

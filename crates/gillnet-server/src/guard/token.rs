@@ -2,7 +2,7 @@
 
 use axum::extract::Request;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
-use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
@@ -73,7 +73,7 @@ fn is_local(path: &str) -> bool {
 }
 
 fn form_page(next: &str, refused: bool) -> Response {
-    let form = Html(page::sign_in(next, refused).into_string());
+    let form = page::sign_in(next, refused);
     (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], form).into_response()
 }
 

@@ -10,7 +10,7 @@ use gillnet_ledger::{Address, Ledger, Time};
 use gillnet_report::html::{Slots, account, flow};
 use gillnet_report::trail::{Source, Trail};
 use gillnet_report::wording::moment;
-use maud::{Markup, html};
+use maud::{Html, html};
 use serde::Deserialize;
 
 use super::frame::{Screen, show};
@@ -135,7 +135,7 @@ async fn trace(desk: &Arc<Desk>, address: Address, asked: &Asked) -> Result<Trai
     Ok(trail)
 }
 
-fn followable(source: &Around, address: Address, trail: &Trail, has_explorer: bool) -> Markup {
+fn followable(source: &Around, address: Address, trail: &Trail, has_explorer: bool) -> Html {
     let (followed, here) = (trail.followed(), link(address, source.scan, trail.followed()));
     let has_room = followed.len() < MOST_FOLLOWED;
     let follow = |next: Address| has_room.then(|| link(address, source.scan, &[followed, &[next]].concat()));
@@ -158,7 +158,7 @@ fn followable(source: &Around, address: Address, trail: &Trail, has_explorer: bo
     } }
 }
 
-fn decision(address: Address, decided: Option<Decided>) -> Markup {
+fn decision(address: Address, decided: Option<Decided>) -> Html {
     let made = decided.as_ref().map(|decided| decided.decision);
     let note = decided.as_ref().map(|decided| &decided.note);
     html! { form #decision data-address=(address) data-decision=[made] data-note=[note] {

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::response::{Html, Response};
+use axum::response::Response;
 use gillnet_detect::scan::Category;
 use gillnet_features::words::{counted, grouped};
 use gillnet_ledger::Time;
 use gillnet_report::html::{badge, category, sentence};
 use gillnet_report::wording::moment;
 use gillnet_watch::{Event, EventKind};
-use maud::{Markup, html};
+use maud::{Html, html};
 use serde::Deserialize;
 
 use super::frame::{Screen, Tab, show};
@@ -58,10 +58,7 @@ pub(super) async fn page(State(desk): State<Arc<Desk>>) -> Response {
     .await
 }
 
-pub(super) async fn live(
-    State(desk): State<Arc<Desk>>,
-    seen: Result<Query<Seen>, Problem>,
-) -> Result<Html<String>, Problem> {
+pub(super) async fn live(State(desk): State<Arc<Desk>>, seen: Result<Query<Seen>, Problem>) -> Result<Html, Problem> {
     let after = seen?.0.after;
     desk.run(move |desk| {
         let count = desk.alert_cursor().saturating_sub(after);
@@ -77,12 +74,12 @@ pub(super) async fn live(
                 ul.list { @for event in &new { (row(desk, event)) } }
             } }
         };
-        Ok(Html(parts.into_string()))
+        Ok(parts)
     })
     .await
 }
 
-fn row(desk: &Desk, event: &Event) -> Markup {
+fn row(desk: &Desk, event: &Event) -> Html {
     let details: Details = serde_json::from_str(&event.json).unwrap_or_default();
     let retracted = event.kind == EventKind::Retraction;
     let withdrawn = "retracted: the block that raised this alert is no longer on the chain";
@@ -96,7 +93,7 @@ fn row(desk: &Desk, event: &Event) -> Markup {
 }
 
 /// What the server holds, and whether it keeps up with its chain.
-pub(super) fn state(status: &Status) -> Markup {
+pub(super) fn state(status: &Status) -> Html {
     html! { span #state.soft {
         @if let Some(files) = &status.files { (counted(files.transfers, "transfer")) " of " (counted(files.accounts, "account")) }
         @if let Some(chain) = &status.chain {

@@ -8,7 +8,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use gillnet_report::asset;
 use gillnet_report::html::assets::{ACCOUNT, Asset, BASE, Kind};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 const OWN: [Asset; 9] = [
     asset!(Image, "icon.svg"),
@@ -38,7 +38,7 @@ pub(super) fn url(name: &str) -> String {
 }
 
 /// Without modules, for a page that has no controls for them to work.
-pub(super) fn tags(with_modules: bool) -> Markup {
+pub(super) fn tags(with_modules: bool) -> Html {
     html! { @for asset in all() {
         @let url = url(asset.name);
         @match asset.kind {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use axum::response::{Html, IntoResponse, Response};
-use maud::{DOCTYPE, Markup, html};
+use axum::response::{IntoResponse, Response};
+use maud::{DOCTYPE, Html, html};
 
 use super::{assets, notices};
 use crate::desk::Desk;
@@ -34,7 +34,7 @@ pub(super) enum Tab {
 pub(super) struct Screen {
     pub(super) title: String,
     pub(super) tab: Option<Tab>,
-    pub(super) body: Markup,
+    pub(super) body: Html,
 }
 
 /// Draws a screen off the server's threads, or the problem that stopped it.
@@ -50,7 +50,7 @@ pub(super) async fn show(
     drawn.await.map_or_else(|problem| notices::failed(&problem), IntoResponse::into_response)
 }
 
-pub(super) fn framed(screen: &Screen, follows_chain: bool, alerts_seen: u64) -> Html<String> {
+pub(super) fn framed(screen: &Screen, follows_chain: bool, alerts_seen: u64) -> Html {
     let tabs = [(Tab::Queue, "/", "Queue"), (Tab::Alerts, "/alerts", "Alerts"), (Tab::Scan, "/scans", "Scan a file")];
     let body = html! {
         header.bar { div {
@@ -83,10 +83,10 @@ pub(super) fn framed(screen: &Screen, follows_chain: bool, alerts_seen: u64) -> 
             dl { @for (keys, action) in KEYS { dt { @for key in keys { kbd { (key) } " " } } dd { (action) } } }
         }
     };
-    Html(document(&screen.title, true, body).into_string())
+    document(&screen.title, true, body)
 }
 
-pub(super) fn document(title: &str, with_modules: bool, body: Markup) -> Markup {
+pub(super) fn document(title: &str, with_modules: bool, body: Html) -> Html {
     html! {
         (DOCTYPE)
         html lang="en" {

@@ -5,7 +5,7 @@ use gillnet_features::words::{counted, grouped};
 use gillnet_ledger::Address;
 use gillnet_report::html::{badge, basis, category, sentence};
 use gillnet_report::wording;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::account;
 use crate::desk::Desk;
@@ -13,7 +13,7 @@ use crate::desk::Desk;
 pub(super) const ROWS: usize = 50;
 
 /// `scan` is the upload that the rows come from.
-pub(super) fn list<'a>(desk: &Desk, rows: impl Iterator<Item = &'a Verdict>, scan: Option<&str>) -> Markup {
+pub(super) fn list<'a>(desk: &Desk, rows: impl Iterator<Item = &'a Verdict>, scan: Option<&str>) -> Html {
     html! { ul.list.rows {
         li.heads aria-hidden="true" { span { "Risk" } span { "Account and leading reason" } span { "Category" } span { "ETH lost" } span { "Score" } span {} }
         @for verdict in rows {
@@ -43,7 +43,7 @@ pub(super) fn list<'a>(desk: &Desk, rows: impl Iterator<Item = &'a Verdict>, sca
     } }
 }
 
-pub(super) fn who(address: Address, scan: Option<&str>, text: Option<&str>) -> Markup {
+pub(super) fn who(address: Address, scan: Option<&str>, text: Option<&str>) -> Html {
     html! { .who {
         a href=(account::link(address, scan, &[])) { code { (address) } }
         @if let Some(text) = text { p.soft { (sentence(text)) } }
@@ -55,7 +55,7 @@ pub(super) fn within(offset: usize, total: usize) -> usize {
     if offset < total { offset } else { total.saturating_sub(1) / ROWS * ROWS }
 }
 
-pub(super) fn pages(offset: usize, total: usize, link: impl Fn(usize) -> String) -> Markup {
+pub(super) fn pages(offset: usize, total: usize, link: impl Fn(usize) -> String) -> Html {
     let [first, last, all] = [offset + 1, total.min(offset + ROWS), total].map(|count| grouped(count as u128));
     html! { nav.pages aria-label="Pages" {
         span.soft { (first) " to " (last) " of " (all) }

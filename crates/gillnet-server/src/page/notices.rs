@@ -3,12 +3,12 @@
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use gillnet_report::html::sentence;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::frame::{Screen, document, framed};
 use crate::problem::Problem;
 
-pub(super) fn empty(heading: &str, text: Markup) -> Markup {
+pub(super) fn empty(heading: &str, text: Html) -> Html {
     html! { .card.empty { h2 { (heading) } p { (text) } } }
 }
 
@@ -29,7 +29,7 @@ pub(crate) async fn not_found() -> Response {
 }
 
 /// `next` is the page that was asked for.
-pub(crate) fn sign_in(next: &str, refused: bool) -> Markup {
+pub(crate) fn sign_in(next: &str, refused: bool) -> Html {
     let body = html! { main { .card.empty {
         h1 { "This server needs its token" }
         p { "Whoever started it set the token in " code { "GILLNET_TOKEN" } "." }

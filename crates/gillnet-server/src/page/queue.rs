@@ -6,7 +6,7 @@ use axum::extract::State;
 use axum::response::Response;
 use gillnet_features::words::grouped;
 use gillnet_report::html::{notes, trust};
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::alerts::state;
 use super::choice::{Choice, select};
@@ -51,7 +51,7 @@ pub(super) async fn page(
     .await
 }
 
-fn draw(desk: &Desk, queue: &QueuePage, filter: &Filter, chosen: &Pairs) -> Markup {
+fn draw(desk: &Desk, queue: &QueuePage, filter: &Filter, chosen: &Pairs) -> Html {
     let (status, offset) = (desk.status(), filter.offset.unwrap_or(0));
     let query: String = chosen.iter().map(|(name, value)| format!("{name}={value}&")).collect();
     let rows = queue.accounts.iter().map(|account| &account.verdict);
@@ -78,7 +78,7 @@ fn draw(desk: &Desk, queue: &QueuePage, filter: &Filter, chosen: &Pairs) -> Mark
     }
 }
 
-fn tiles(counts: &Counts, chosen: &Pairs) -> Markup {
+fn tiles(counts: &Counts, chosen: &Pairs) -> Html {
     let tiles = [
         ("high", "high", counts.high, ("risk", "high")),
         ("medium", "medium", counts.medium, ("risk", "medium")),
@@ -94,7 +94,7 @@ fn tiles(counts: &Counts, chosen: &Pairs) -> Markup {
     } } }
 }
 
-fn filters(filter: &Filter, chosen: &Pairs) -> Markup {
+fn filters(filter: &Filter, chosen: &Pairs) -> Html {
     let value_of = |name: &str| chosen.iter().find(|pair| pair.0 == name).map_or("", |pair| &pair.1);
     html! { form #filters action="/" {
         @for (name, label, options) in CHOICES {
