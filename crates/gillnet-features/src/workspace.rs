@@ -118,6 +118,10 @@ impl<'a> Workspace<'a> {
         Ok(embedding)
     }
 
+    pub fn forget_embedding(&self) {
+        self.embedding.take();
+    }
+
     /// The values of a set for [active accounts](Self::active_accounts).
     ///
     /// # Panics

@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use gillnet_features::Workspace;
 use gillnet_learn::metrics::Ranking;
+pub use memory::release_memory_with;
 pub use protocol::Protocol;
 use protocol::{Part, Split};
 pub use results::{ClassFigures, Curves, MethodResult};

@@ -89,6 +89,8 @@ pub fn sensitivity(setup: Setup, journal: &mut Journal) -> Result<Study, Error> 
                 *field(&mut settings) = Some(value);
                 let EmbeddingSettings { walks, length, dimensions, .. } =
                     settings.embedding(EmbeddingSettings::default());
+                // The last trial's would count towards this one's memory.
+                workspace.forget_embedding();
                 let run = || figures(Method::Rntn, workspace, examples, plan, &settings);
                 trials.push(Trial::new(
                     value,

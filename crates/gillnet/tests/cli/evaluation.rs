@@ -76,6 +76,18 @@ fn temporal_training_sees_nothing_after_its_cut_off() {
 }
 
 #[test]
+fn a_method_is_not_charged_for_the_memory_of_the_one_before() {
+    let scratch = Scratch::new();
+    scratch.ok("simulate --accounts 60000 --transfers 120000 -o chain");
+    let evaluation = scratch.json(
+        "evaluate chain/transactions.csv --labels chain/labels.csv --protocol balanced --threads 2 \
+         --method gatv2,history --epochs 2",
+    );
+    let [large, small] = [0, 1].map(|at| evaluation["results"][at]["peak_mb"].as_f64().unwrap());
+    assert!(small < 0.55 * large, "{small} MB after {large} MB");
+}
+
+#[test]
 fn a_class_missing_from_a_period_names_the_protocol_that_fits() {
     let scratch = richer_phishers();
     write_labels(&scratch, (0..ACCOUNTS).map(|account| account >= ACCOUNTS / 2));
